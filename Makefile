@@ -1,0 +1,36 @@
+# Each goal sets up the virtual environment that it needs.
+PYTHON ?= python3
+
+.PHONY: demo test lint listings clean
+
+demo: .venv-demo/ready
+	@mkdir -p build/demo
+	.venv-demo/bin/smalpy listings/smal/main.a -o build/demo/main.o -l build/demo/main.l
+	.venv-demo/bin/smalpy listings/smal/print.a -o build/demo/print.o -l build/demo/print.l
+	.venv-demo/bin/smalpy link build/demo/main.o build/demo/print.o --base 0x100 \
+		-o build/demo/demo.hex --map build/demo/demo.map
+	@cat build/demo/main.l build/demo/demo.map
+
+test: .venv/ready
+	.venv/bin/python -m pytest
+
+lint: .venv/ready
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy --strict smalpy
+
+listings: .venv/ready
+	.venv/bin/python listings/rebuild.py
+
+clean:
+	rm -rf .venv .venv-demo build dist *.egg-info
+
+.venv-demo/ready: pyproject.toml setup.cfg
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/python -m pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+.venv/ready: pyproject.toml setup.cfg
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[test,lint]'
+	@touch $@

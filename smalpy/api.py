@@ -1,0 +1,106 @@
+"""The library's functions. They print nothing and share no state between calls."""
+
+import os
+from collections.abc import Iterable
+
+from smalpy.assembler.assembly import Assembly
+from smalpy.assembler.job import Job
+from smalpy.assembler.module import Module
+from smalpy.assembler.onepass import run_passes
+from smalpy.assembler.prelude import Defines
+from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, count_errors
+from smalpy.errors import UsageError
+from smalpy.link.formats import FORMATS, OBJECT
+from smalpy.link.linker import Linker
+from smalpy.link.objectfile import MASK, read_object
+from smalpy.listing.pages import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
+from smalpy.results import Assembled, Linked
+from smalpy.source.reading import read_text, unify_line_ends
+from smalpy.targets import choose_target
+
+Path = str | os.PathLike[str]
+
+_OBJECT_SUFFIX = ".o"
+
+
+def assemble(
+    path: Path = "<text>.a",
+    *,
+    text: str | None = None,
+    target: str | None = None,
+    format: str | None = None,
+    use_folders: Iterable[Path] = (),
+    defines: Defines | None = None,
+    listing: bool = True,
+    page_size: int = DEFAULT_PAGE_SIZE,
+) -> Assembled:
+    """Assemble the file at `path`, or else `text` as if it were that file.
+
+    Faults in the program are in the result's diagnostics. A `SmalpyError` means that the job
+    could not be done at all.
+    """
+    _check_format(format)
+    if page_size < SMALLEST_PAGE_SIZE:
+        raise UsageError(f"a page must hold at least {SMALLEST_PAGE_SIZE} lines")
+    path = os.fspath(path)
+    text = read_text(path) if text is None else unify_line_ends(text.removeprefix("\ufeff"))
+    assembly = _assemble(path, text, target, use_folders, defines, listing)
+    return Assembled(assembly, format or OBJECT, page_size)
+
+
+def link(
+    paths: Iterable[Path],
+    *,
+    target: str | None = None,
+    format: str | None = None,
+    base: int | None = None,
+    common_base: int | None = None,
+    use_folders: Iterable[Path] = (),
+    defines: Defines | None = None,
+) -> Linked:
+    """Link object files (`.o`) and sources, in order."""
+    _check_format(format)
+    format = format or OBJECT
+    if not all(0 <= (address or 0) <= MASK for address in (base, common_base)):
+        raise UsageError("an address must fit in 32 bits")
+    use_folders = list(use_folders)
+    modules: list[Module] = []
+    diagnostics: list[Diagnostic] = []
+    files: list[str] = []
+    for path in [os.fspath(each) for each in paths]:
+        text = read_text(path)
+        if path.lower().endswith(_OBJECT_SUFFIX):
+            files.append(path)
+            try:
+                modules.append(read_object(text, path))
+            except FatalError as fatal:
+                diagnostics.append(fatal.diagnostic)
+        else:
+            assembly = _assemble(path, text, target, use_folders, defines, listing=False)
+            modules.append(assembly.module)
+            diagnostics += assembly.diagnostics
+            files += assembly.files
+    if not files:
+        raise UsageError("there is nothing to link")
+    if base is None and format != OBJECT:
+        base = 0
+    linker = None if count_errors(diagnostics) else Linker(modules, base, common_base)
+    return Linked(linker, format, diagnostics, list(dict.fromkeys(files)))
+
+
+def _assemble(
+    path: str,
+    text: str,
+    target: str | None,
+    use_folders: Iterable[Path],
+    defines: Defines | None,
+    listing: bool,
+) -> Assembly:
+    folders = [os.fspath(folder) for folder in use_folders]
+    job = Job(choose_target(target, path, text), path, text, folders)
+    return run_passes(job, defines or {}, listing)
+
+
+def _check_format(format: str | None) -> None:
+    if format is not None and format not in FORMATS:
+        raise UsageError(f"unknown format {format}; the formats are {', '.join(FORMATS)}")

@@ -1,0 +1,1 @@
+"""The passes: `onepass()`, the directives, conditionals and macros."""

@@ -1,0 +1,25 @@
+"""The outcome of the passes, from which every output is written."""
+
+from smalpy.assembler.job import Job
+from smalpy.assembler.module import Module
+from smalpy.assembler.state import Pass
+from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
+
+
+class Assembly:
+    def __init__(self, job: Job, first: Pass, last: Pass, listed: bool) -> None:
+        self.target = job.target
+        self.path = job.main.path
+        self.main = job.main
+        self.files = list(job.files)
+        self.symbols = job.symbols
+        self.module: Module = last.module
+        self.diagnostics: list[Diagnostic] = last.report.in_source_order()
+        self.listed = listed
+        self.transcript = last.transcript
+        # SMAL's table of contents is the listing of its first pass.
+        self.contents = first.transcript if first is not last else None
+
+    @property
+    def ok(self) -> bool:
+        return not count_errors(self.diagnostics)

@@ -1,0 +1,79 @@
+"""Entering and leaving files: USE and END."""
+
+import os
+
+from smalpy import limits
+from smalpy.assembler.conditionals import close_ifs_on_exit
+from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.state import Pass
+from smalpy.diagnostics.faults import Fault, Span
+from smalpy.diagnostics.suggest import closest
+from smalpy.errors import FileError
+from smalpy.source.stack import Block, in_file, outwards
+from smalpy.syntax.parser import Parser
+from smalpy.syntax.window import span_of
+from smalpy.tables.opcodes import Action, Opcode, OpType
+
+
+@handles(OpType.USE)
+def use(parser: Parser, opcode: Opcode) -> Action:
+    span = span_of(parser.lexeme)
+    name = parser.string()
+    if name is None:
+        return do_nothing
+
+    def run(state: Pass) -> None:
+        try:
+            if path := find_file(state, name, span):
+                enter_file(state, state.job.file(path))
+        except FileError as error:
+            state.error(Fault.CANNOT_USE, span, str(error))
+
+    return run
+
+
+def find_file(state: Pass, name: str, span: Span) -> str | None:
+    """Search for a file on behalf of the innermost file being read. Report a failure."""
+    search_path, including = state.job.search_path, in_file(state.place).path
+    path = search_path.find(name, including)
+    if path is None and state.is_final:
+        folders = ", ".join(folder or "." for folder in search_path.folders(including))
+        hints = [] if os.path.isabs(name) else [f"looked in {folders} and the bundled headers"]
+        neighbours = search_path.neighbours(name, including)
+        if state.job.suggester.afford(len(neighbours)) and (guess := closest(name, neighbours)):
+            hints.append(f"did you mean {guess}?")
+        state.error(Fault.CANNOT_USE, span, name, *hints)
+    return path
+
+
+def enter_file(state: Pass, block: Block) -> None:
+    if state.use_depth == limits.USE_DEPTH:
+        state.fatal(Fault.USE_DEPTH, f"over {limits.USE_DEPTH}", *_cycle(state, block))
+    state.use_depth += 1
+    state.push(block)
+
+
+def _cycle(state: Pass, block: Block) -> list[str]:
+    """Describe how a file comes to use itself, if it does."""
+    trail = [block.path]
+    for frame, _ in outwards(state.place):
+        if frame.block.macro is None:
+            trail.append(frame.block.path)
+            if os.path.realpath(frame.block.path) == os.path.realpath(block.path):
+                names = " -> ".join(map(os.path.normpath, reversed(trail)))
+                return [f"these files form a cycle: {names}"]
+    return []
+
+
+@handles(OpType.END)
+def end(parser: Parser, opcode: Opcode) -> Action:
+    def leave(state: Pass) -> None:
+        close_ifs_on_exit(state)
+        state.pop()
+
+    return leave
+
+
+@handles(OpType.END_OF_BLOCK)
+def end_of_block(parser: Parser, opcode: Opcode) -> Action:
+    return Pass.pop

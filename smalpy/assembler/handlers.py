@@ -1,0 +1,102 @@
+"""Joins opcode types to their handlers, and statements to their parsed actions.
+
+A handler reads operands through the parser, once for each different text, and returns an
+action. The action runs each time a pass assembles such a statement.
+"""
+
+from collections.abc import Callable, Sequence
+
+from smalpy import limits
+from smalpy.assembler.state import Pass, in_line
+from smalpy.diagnostics.diagnostic import Diagnostic
+from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.source.statement import Statement
+from smalpy.syntax.parser import Parser, TooDeepError
+from smalpy.syntax.window import span_of
+from smalpy.tables.opcodes import Action, Opcode, OpType
+
+Handler = Callable[[Parser, Opcode], Action]
+
+HANDLERS: dict[OpType, Handler] = {}
+
+
+def handles(*types: OpType) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(types, handler))
+        return handler
+
+    return register
+
+
+def do_nothing(state: Pass) -> None:
+    """The action of a statement that has no effect."""
+
+
+def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
+    """Parse a statement's operands as `opcode` reads them, unless that has been done."""
+    target = statement.target
+    key = statement.operands if target is None else (target[0], statement.operands)
+    action = opcode.actions.get(key)
+    if action is None:
+        action = opcode.actions[key] = _parse(state, statement, opcode)
+    return action
+
+
+def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:
+    """Make a statement ready to run."""
+    action = action_for(state, statement, opcode)
+    statement.action = _with_line_flaws(action, statement.flaws) if statement.flaws else action
+    statement.opcode = opcode
+
+
+def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
+    parser = state.job.parser
+    parser.start(statement.operands)
+    parser.target = statement.target[0] if statement.target else ""
+    try:
+        action = HANDLERS[opcode.type](parser, opcode)
+    except TooDeepError:
+        state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
+    left_over = None if parser.at_end else parser.lexeme
+    if left_over:
+        parser.abandon()
+    if parser.flaws:
+        flaws, parser.flaws = parser.flaws, []
+        return _with_flaws(action, flaws if parser.syntax.lenient else flaws[:1])
+    if left_over:
+        flaw = Flaw(Fault.END_EXPECTED, span_of(left_over), f"found {left_over.value}")
+        return _with_text_left_over(action, flaw)
+    return action
+
+
+def _with_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
+    def run(state: Pass) -> bool | None:
+        for flaw in flaws:
+            state.error(*flaw)
+        return action(state)
+
+    return run
+
+
+def _with_line_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
+    def run(state: Pass) -> bool | None:
+        for flaw in flaws:
+            state.error_in_line(*flaw)
+        return action(state)
+
+    return run
+
+
+def _with_text_left_over(action: Action, flaw: Flaw) -> Action:
+    """Text left over is worth a message only on a line that has no other error."""
+
+    def run(state: Pass) -> bool | None:
+        place, statement = state.place, state.statement
+        add = state.report.add if state.transcript.ends_with(place) else state.add
+        result = action(state)
+        if state.is_final and not state.report.has_error_at(place):
+            span = in_line(statement, flaw.span)
+            add(Diagnostic("error", flaw.fault, flaw.detail, place, statement.text, span))
+        return result
+
+    return run

@@ -1,0 +1,183 @@
+"""The state of one pass, and the few things that every directive does to it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+from smalpy import limits
+from smalpy.assembler.job import Job
+from smalpy.assembler.module import Module
+from smalpy.assembler.transcript import Transcript
+from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, Severity, diagnostic_at
+from smalpy.diagnostics.faults import Fault, Span
+from smalpy.diagnostics.report import Report
+from smalpy.diagnostics.suggest import closest
+from smalpy.source.stack import Block, Frame, Place, in_file
+from smalpy.source.statement import Statement
+from smalpy.syntax.expressions import Expression
+from smalpy.tables.symbols import Symbol
+from smalpy.tables.values import MODULE, Base, Item, Value, signed, split
+
+
+class Pass:
+    """One walk through the source. Only the final one stores code and reports faults."""
+
+    def __init__(self, job: Job, is_final: bool, listing: bool) -> None:
+        self.job = job
+        self.is_final = is_final
+        self.mask = (1 << job.syntax.bits) - 1
+        self.module = Module(job.main.path)
+        self.chunks = self.module.chunks
+        self.report = Report()
+        self.transcript = Transcript(listing and is_final)
+        self.opcodes = job.opcodes.entries
+
+        # The input stack, by its top frame, and the statement being assembled.
+        self.frame = Frame(job.main, None)
+        self.statement: Statement = job.splitter.end
+        self.finished = False
+        self.open_ifs: list[Place] = []
+        self.use_depth = 0
+        self._work_left = limits.EXPANSION_BASE
+        self._lines_credited = 0
+
+        # The location counter.
+        self.offset = 0
+        self.base: Base = MODULE
+
+        self.unknowns = 0
+        self.forward_references = 0
+        self.last_guess: Place | None = None  # Where layout last hung on a forward reference.
+
+    @property
+    def place(self) -> Place:
+        return self.frame, self.frame.index
+
+    # Code
+
+    def location(self, ahead: int = 0) -> Value:
+        offset = (self.offset + ahead) & self.mask
+        return offset if self.base is None else (offset, self.base)
+
+    def put_object(self, items: Sequence[Item], cells: int) -> None:
+        """Store items, which take so many cells in all, and move past them."""
+        if self.is_final:
+            frame = self.frame
+            self.chunks.append((self.offset, self.base, items, frame, frame.index))
+        self.offset = (self.offset + cells) & self.mask
+
+    def move_to(self, location: Value) -> None:
+        self.note_extent()
+        self.offset, self.base = split(location)
+
+    def note_extent(self) -> None:
+        """Let the module's size take in the location counter."""
+        if self.base == MODULE:
+            self.module.size = max(self.module.size, signed(self.offset, self.job.syntax.bits))
+
+    # Values
+
+    def forward_reference(self, symbol: Symbol, span: Span) -> Value:
+        """The value of a symbol that this pass has not given one: what the last pass left."""
+        self.forward_references += 1
+        symbol.used_early = True
+        if symbol.value is not None:
+            return symbol.value
+        self.unknowns += 1
+        self.undefined(symbol, span)
+        return 0
+
+    def layout_value(self, expression: Expression) -> Value:
+        """Evaluate something that decides where later code goes."""
+        before = self.forward_references
+        value = expression.evaluate(self)
+        if self.forward_references != before:
+            self.last_guess = self.place
+        return value
+
+    def undefined(self, symbol: Symbol, span: Span) -> None:
+        if self.is_final:
+            self.error(Fault.UNDEFINED, span, symbol.name, *self._explain_undefined(symbol))
+
+    def _explain_undefined(self, symbol: Symbol) -> list[str]:
+        if symbol.defined_at:
+            return [
+                f"its definition ({in_file(symbol.defined_at)}) needs a name that has no value "
+                "yet; define that name first"
+            ]
+        entries = self.job.symbols.entries
+        if not self.job.suggester.afford(len(entries)):
+            return []
+        places = {name: each.defined_at for name, each in entries.items() if each.defined_at}
+        guess = closest(symbol.name, places)
+        return [f"did you mean {guess} ({in_file(places[guess])})?"] if guess else []
+
+    # Input
+
+    def push(self, block: Block) -> None:
+        """Read a file or an expansion before the rest of the current one."""
+        self.spend(len(block.statements))
+        self.frame = Frame(block, self.frame)
+
+    def pop(self) -> None:
+        frame = self.frame
+        if frame.parent is None:
+            self.finished = True
+        else:
+            self.use_depth -= frame.block.macro is None
+            self.frame = frame.parent
+
+    def skip_to(self, index: int) -> None:
+        """Pass over statements, listing them, so that the one at `index` becomes current."""
+        frame = self.frame
+        if frame.depth < self.transcript.level:
+            stored = len(self.chunks)
+            self.transcript.rows += [(frame, i, stored) for i in range(frame.index + 1, index + 1)]
+        frame.index = index
+        self.statement = frame.statements[index]
+
+    def spend(self, work: int) -> None:
+        """Charge for expansion. The budget grows with the source that has been read."""
+        self._work_left -= work
+        if self._work_left < 0:
+            new_lines = self.job.source_lines - self._lines_credited
+            self._lines_credited += new_lines
+            self._work_left += new_lines * limits.EXPANSION_PER_SOURCE_LINE
+            if self._work_left < 0:
+                hint = "look for a recursion or a repeat that does not end"
+                self.fatal(Fault.LIMIT, "the source expands to too many lines", hint)
+
+    # Diagnostics
+
+    def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None:
+        """Report a fault in the operands. The span counts from their start."""
+        if self.is_final:
+            self.error_in_line(fault, in_line(self.statement, span), detail, *hints)
+
+    def error_in_line(
+        self, fault: Fault, span: Span, detail: str = "", *hints: str, severity: Severity = "error"
+    ) -> None:
+        if self.is_final:
+            text = self.statement.text
+            self.add(Diagnostic(severity, fault, detail, self.place, text, span, hints))
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        """Report a fault in the statement just read. A line with an error is always listed."""
+        self.report.add(diagnostic)
+        if self.transcript.wanted and diagnostic.severity == "error":
+            self.transcript.insist(diagnostic.place, self.chunks)
+
+    def fatal(self, fault: Fault, detail: str, *hints: str) -> NoReturn:
+        raise FatalError(diagnostic_at(self.place, fault, detail, *hints))
+
+
+def in_line(statement: Statement, span: Span) -> Span:
+    """Turn a span of the operands into columns of the line."""
+    start, end = span
+    column = statement.operand_column
+    if start == end == len(statement.operands):
+        # What is missing is missing where the comment starts or the line ends.
+        after = statement.text[column + end :]
+        column += len(after) - len(after.lstrip(" "))
+    return column + start, column + end

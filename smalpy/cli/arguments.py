@@ -1,0 +1,93 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+
+from smalpy.cli.asm import run_asm
+from smalpy.cli.link import run_link
+from smalpy.link.formats import FORMATS
+from smalpy.listing.pages import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
+from smalpy.version import VERSION
+
+
+def parse_arguments(arguments: Sequence[str]) -> Namespace:
+    """`smalpy FILE` is short for `smalpy asm FILE`."""
+    if arguments and arguments[0] in _COMMANDS:
+        return _COMMANDS[arguments[0]]().parse_intermixed_args(arguments[1:])
+    return _asm().parse_intermixed_args(arguments)
+
+
+def _asm() -> ArgumentParser:
+    parser = _command("smalpy", "Assemble each FILE.", run_asm)
+    parser.epilog = "Other commands: smalpy link. Each has its own --help."
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a source file")
+    _source_flags(parser)
+    _code_flags(parser)
+    add = parser.add_argument_group("listing").add_argument
+    add("-l", dest="listings", action="append", default=[], metavar="LISTING",
+        help="write the listing here (- is standard output); may repeat")  # fmt: skip
+    add("-L", dest="no_listing", action="store_true", help="write no listing")
+    add("-P", dest="page_size", type=_page_size, default=DEFAULT_PAGE_SIZE, metavar="N",
+        help="lines on a page (default: %(default)s)")  # fmt: skip
+    add("-D", dest="dump", action="store_true", help="write the symbol dump, FILE.d")
+    return parser
+
+
+def _link() -> ArgumentParser:
+    parser = _command("smalpy link", "Link object files and sources, in order.", run_link)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="an object file (.o) or a source")
+    _source_flags(parser)
+    _code_flags(parser)
+    add = parser.add_argument_group("layout").add_argument
+    add("--base", type=_address, metavar="ADDR", help="where the first module goes")
+    add("--common-base", type=_address, metavar="ADDR",
+        help="where the commons go (default: after the last module)")  # fmt: skip
+    add("--map", metavar="FILE", help="write a map of modules, commons and symbols")
+    return parser
+
+
+_COMMANDS = {"asm": _asm, "link": _link}
+
+
+def _command(name: str, description: str, run: Callable[[Namespace], int]) -> ArgumentParser:
+    parser = ArgumentParser(name, description=description, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"smalpy {VERSION}")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _source_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("input").add_argument
+    add("-t", "--target", help="the CPU and syntax (default: from a comment or the suffix)")
+    add("-U", dest="use_folders", action="append", default=[], metavar="DIR",
+        help="a folder to search for USE files; may repeat")  # fmt: skip
+    add("--define", dest="defines", action="append", default=[], type=_definition,
+        metavar="NAME=VALUE", help="define a symbol, as true if no value is given")  # fmt: skip
+
+
+def _code_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("-o", dest="output", metavar="OUT", help="write the code here (- is standard output)")
+    add("-f", dest="format", choices=FORMATS, help="the code's format")
+    add("--depfile", metavar="FILE", help="write a Make rule that names every file read")
+    add("--json", action="store_true", help="print the outcome as JSON on standard output")
+
+
+def _page_size(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9 or int(text) < SMALLEST_PAGE_SIZE:
+        raise ArgumentTypeError(f"a page holds {SMALLEST_PAGE_SIZE} lines or more, not {text!r}")
+    return int(text)
+
+
+def _address(text: str) -> int:
+    try:
+        if text[:1] in ("#", "$") or text[-1:] in ("h", "H"):
+            return int(text.strip("#$hH"), 16)
+        return int(text, 0)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not an address like 4096, 0x1000 or #1000") from None
+
+
+def _definition(text: str) -> tuple[str, str | None]:
+    name, equals, value = text.partition("=")
+    return name.strip(), value if equals else None

@@ -1,0 +1,71 @@
+"""What the commands print."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
+from smalpy.diagnostics.render import printable, render_all
+from smalpy.results import Assembled, Linked
+
+
+def complain(error: Exception) -> None:
+    say(f"smalpy: error: {error}")
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    sys.stderr.writelines(render_all(diagnostics, colour=wanted and sys.stderr.isatty()))
+
+
+def show_summary(name: str, result: Assembled | Linked, written: Sequence[str]) -> None:
+    errors = count_errors(result.diagnostics)
+    warnings = len(result.diagnostics) - errors
+    parts = [_counted(errors, "error") + f", {_counted(warnings, 'warning')}" * bool(warnings)]
+    if written:
+        first, *others = written
+        if result.image:
+            first += f" ({result.image.describe()})"
+        parts.append(f"wrote {', '.join([first, *others])}")
+    say(f"{name}: {'; '.join(parts)}")
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+
+
+def show_json(name: str, result: Assembled | Linked, written: Sequence[str]) -> None:
+    _print_json(
+        source=name,
+        ok=result.ok,
+        outputs=written,
+        inputs=result.files,
+        diagnostics=[_as_json(diagnostic) for diagnostic in result.diagnostics],
+        symbols={name: value._asdict() for name, value in result.symbols.items()},
+    )
+
+
+def show_json_failure(name: str, error: Exception) -> None:
+    _print_json(source=name, ok=False, outputs=[], diagnostics=[], failure=str(error))
+
+
+def _print_json(**fields: object) -> None:
+    import json
+
+    print(json.dumps(fields), flush=True)
+
+
+def _as_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "severity": diagnostic.severity,
+        "file": diagnostic.file,
+        "line": diagnostic.line,
+        "column": diagnostic.column,
+        "message": diagnostic.message,
+        "notes": [note.text for note in diagnostic.notes],
+    }

@@ -1,0 +1,62 @@
+"""The end of every command that makes code: write the files, then say how it went."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+
+from smalpy.cli import console
+from smalpy.cli.depfile import make_rule
+from smalpy.cli.outputs import STANDARD_OUTPUT, Output, write_outputs
+from smalpy.errors import SmalpyError, UsageError
+from smalpy.link.formats import IMAGE_FORMATS, OBJECT
+from smalpy.results import Assembled, Linked
+
+
+def chosen_format(options: Namespace) -> str | None:
+    """The format that `-f` names, or else the one that the output's suffix plainly implies."""
+    suffix = os.path.splitext(options.output or "")[1].lower()
+    implied = [name for name, format in IMAGE_FORMATS.items() if format.suffix == suffix]
+    return options.format or next(iter(implied), None)
+
+
+def code_suffix(result: Assembled | Linked) -> str:
+    return ".o" if result.format == OBJECT else IMAGE_FORMATS[result.format].suffix
+
+
+def check_standard_output(options: Namespace, *paths: str | None) -> None:
+    if [options.output, options.depfile, *paths].count(STANDARD_OUTPUT) + options.json > 1:
+        raise UsageError("only one thing can go to standard output")
+
+
+def guarded(options: Namespace, name: str, work: Callable[[], int]) -> int:
+    """Do one job. If it cannot be done, say so and leave the caller free to try the next."""
+    try:
+        return work()
+    except UsageError:
+        raise
+    except SmalpyError as error:
+        console.complain(error)
+        if options.json:
+            console.show_json_failure(name, error)
+        return 1
+
+
+def finish(
+    options: Namespace,
+    name: str,
+    result: Assembled | Linked,
+    code_path: str,
+    reports: Sequence[Output],
+) -> int:
+    """Reports are written even after errors. Code files then stay as they were."""
+    if not options.json:
+        console.show_diagnostics(result.diagnostics)
+    outputs = list(reports)
+    if result.ok:
+        outputs.insert(0, Output(code_path, result.code))
+        if options.depfile:
+            outputs.append(Output(options.depfile, make_rule(code_path, result.files)))
+    write_outputs(outputs, [*options.files, *result.files])
+    show = console.show_json if options.json else console.show_summary
+    show(name, result, [output.path for output in outputs])
+    return 0 if result.ok else 1

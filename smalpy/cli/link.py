@@ -1,0 +1,29 @@
+"""`smalpy link`: join modules into one program."""
+
+from argparse import Namespace
+
+from smalpy.api import link
+from smalpy.cli.finish import check_standard_output, chosen_format, code_suffix, finish, guarded
+from smalpy.cli.outputs import Output
+from smalpy.source.reading import to_bytes
+
+_NAME = "link"
+
+
+def run_link(options: Namespace) -> int:
+    check_standard_output(options, options.map)
+    return guarded(options, _NAME, lambda: _link(options))
+
+
+def _link(options: Namespace) -> int:
+    result = link(
+        options.files,
+        target=options.target,
+        format=chosen_format(options),
+        base=options.base,
+        common_base=options.common_base,
+        use_folders=options.use_folders,
+        defines=dict(options.defines),
+    )
+    reports = [Output(options.map, to_bytes(result.map))] if options.map and result.linker else []
+    return finish(options, _NAME, result, options.output or _NAME + code_suffix(result), reports)

@@ -1,0 +1,40 @@
+"""The `smalpy` command."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from smalpy.cli.arguments import parse_arguments
+from smalpy.cli.console import complain
+from smalpy.errors import SmalpyError, UsageError
+
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its status: 0 done, 1 errors in the input, 2 wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # An assembly makes millions of objects and frees few, so collecting would only cost time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
+        status: int = options.run(options)
+    except SmalpyError as error:
+        complain(error)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python would otherwise complain again as it flushes the stream on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    finally:
+        if was_collecting:
+            gc.enable()
+    return status

@@ -1,0 +1,53 @@
+"""The kinds of fault. SMAL's keep its words, and its order, which listings follow."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+# Columns from the first to just past the last.
+Span = tuple[int, int]
+
+
+class Fault(StrEnum):
+    BAD_DIGIT = "bad digit in number"
+    INVALID_DIRECTIVE = "invalid directive"
+    BAD_RADIX = "bad radix"
+    RELOCATION = "misuse of relocation"
+    BOUNDS = "value out of bounds"
+    COMMA_EXPECTED = "comma expected"
+    USED_TOO_EARLY = "name used before defined"
+    NAME_EXPECTED = "symbolic name expected"
+    USE_DEPTH = "too many use levels"
+    CANNOT_USE = "cannot open use file"
+    MISSING_ENDIF = "missing endif"
+    MISSING_ENDMAC = "missing endmac"
+    MISSING_QUOTE = "missing end quote"
+    DUPLICATE = "multiple label definition"
+    DUPLICATE_START = "multiple start directives"
+    NOT_A_STATEMENT = "not a label or directive"
+    BAD_VALUE = "bad value or expression"
+    LIST_EXPECTED = "not a parenthesized list"
+    SURPLUS_ARGUMENTS = "too many macro parameters"
+    PHASE = "label differed in pass 1"
+    STRING_EXPECTED = "quoted string expected"
+    UNBALANCED = "unbalanced parentheses"
+    UNDEFINED = "undefined symbol"
+    INVALID_FUNCTION = "invalid function"
+    USER_ERROR = "error message"
+    END_EXPECTED = "comment or eol expected"
+    # SMAL has none of the rest.
+    LIMIT = "limit exceeded"
+    DOUBTFUL_CONDITION = "doubtful condition"
+    UNMATCHED = "unmatched directive"
+    BAD_OBJECT = "not an object file"
+    DUPLICATE_EXPORT = "multiple exports"
+
+
+class Flaw(NamedTuple):
+    """A fault found while parsing. It is reported each time its statement is assembled."""
+
+    fault: Fault
+    span: Span
+    detail: str = ""
+
+    def shifted(self, columns: int) -> "Flaw":
+        return self._replace(span=(self.span[0] + columns, self.span[1] + columns))

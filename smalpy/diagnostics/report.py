@@ -1,0 +1,27 @@
+"""The diagnostics of one pass."""
+
+from smalpy.diagnostics.diagnostic import Diagnostic
+from smalpy.source.stack import Place, main_index
+
+
+class Report:
+    def __init__(self) -> None:
+        self._diagnostics: list[Diagnostic] = []
+        self._faulty: set[Place] = set()
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        """Record a diagnostic. If it only repeats the last one, the two are merged."""
+        last = self._diagnostics[-1] if self._diagnostics else None
+        if last and (last.place, last.message) == (diagnostic.place, diagnostic.message):
+            last.more_spans.append(diagnostic.span)
+            return
+        self._diagnostics.append(diagnostic)
+        if diagnostic.severity == "error":
+            self._faulty.add(diagnostic.place)
+
+    def has_error_at(self, place: Place) -> bool:
+        return place in self._faulty
+
+    def in_source_order(self) -> list[Diagnostic]:
+        """Some faults, such as an IF left open, are found long after their line."""
+        return sorted(self._diagnostics, key=lambda diagnostic: main_index(diagnostic.place))

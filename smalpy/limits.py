@@ -1,0 +1,18 @@
+"""The bounds that stop runaway input. Each lies far above real use; docs/limits.md lists them."""
+
+MIB = 1 << 20
+
+FILE_BYTES = 256 * MIB
+IMAGE_BYTES = 64 * MIB
+MACRO_DEPTH = 20_000
+USE_DEPTH = 200
+EXPANDED_LINE_LENGTH = MIB
+EXPRESSION_DEPTH = 150
+DIAGNOSTICS_SHOWN = 200
+BACKTRACE_STEPS = 8
+
+# A pass may do this much expansion work. Walking a line costs one unit.
+EXPANSION_BASE = 3_000_000
+EXPANSION_PER_SOURCE_LINE = 200
+NEW_LINE_COST = 6
+CHARACTERS_PER_UNIT = 8

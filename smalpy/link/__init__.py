@@ -1,0 +1,1 @@
+"""Object files, the linker, and memory images."""

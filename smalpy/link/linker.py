@@ -1,0 +1,165 @@
+"""The linker: places modules and commons, and resolves the names between them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from smalpy.assembler.module import Module, Placed
+from smalpy.diagnostics.diagnostic import Diagnostic, diagnostic_at
+from smalpy.diagnostics.faults import Fault
+from smalpy.diagnostics.suggest import Suggester, closest
+from smalpy.link.objectfile import BITS, MASK
+from smalpy.source.stack import Place, in_file
+from smalpy.tables.values import MODULE, Item, Value, join, offset_of, signed, split, storable
+
+UNUSED = "UNUSED"
+
+
+class Region(NamedTuple):
+    """Where a module or common was put."""
+
+    name: str
+    address: Value
+    size: int
+    owner: str  # The module that first declares a common; empty for a module.
+
+
+class Global(NamedTuple):
+    value: Value
+    owner: str
+
+
+class Linker:
+    """Links modules, in order, into `program`. Without a base the program stays relocatable."""
+
+    def __init__(
+        self, modules: Sequence[Module], base: int | None, common_base: int | None
+    ) -> None:
+        self.modules = modules
+        self.program = Module(modules[0].name)
+        self.regions: list[Region] = []
+        self.globals: dict[str, Global] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self._addresses: dict[Module, Value] = {}
+        self._exporters: dict[str, Module] = {}
+        self._missing: dict[str, dict[str, Place]] = {}
+
+        end = self._place_modules((0, MODULE) if base is None else base)
+        end_of_commons = self._place_commons(end if common_base is None else common_base)
+        if base is None:
+            self.program.size = offset_of(end_of_commons if common_base is None else end)
+        self._gather_exports()
+        if UNUSED not in self._exporters:
+            self.globals.setdefault(UNUSED, Global(end_of_commons, "(the linker)"))
+        for name in self._exporters:
+            self._resolve_export(name)
+        for module in modules:
+            self._relocate(module)
+        self._report_missing()
+        # Space that the first module reserves before its first item is part of a flat image.
+        self.floor = base if any(module.size for module in modules) else None
+
+    def _place_modules(self, address: Value) -> Value:
+        for module in self.modules:
+            self._addresses[module] = address
+            self.regions.append(Region(module.name, address, module.size, ""))
+            address = _plus(address, module.size)
+        return address
+
+    def _place_commons(self, address: Value) -> Value:
+        """The first declaration of a common gives its size, as in SMAL."""
+        for module in self.modules:
+            for name, size, _ in module.commons:
+                if name not in self.globals:
+                    self.globals[name] = Global(address, module.name)
+                    self.regions.append(Region(name, address, size, module.name))
+                    address = _plus(address, size)
+        return address
+
+    def _gather_exports(self) -> None:
+        for module in self.modules:
+            for name, (value, place) in module.exports.items():
+                if value == (0, name):
+                    continue  # Exporting an import or a common under its own name adds nothing.
+                if first := self._exporters.get(name):
+                    detail = f"{name} is exported by both {first.name} and {module.name}"
+                    hint = f"the first is at {in_file(first.exports[name].place)}"
+                    self._error(place, Fault.DUPLICATE_EXPORT, detail, hint)
+                elif common := self.globals.get(name):
+                    detail = (
+                        f"{name} is exported by {module.name} but is a common of {common.owner}"
+                    )
+                    self._error(place, Fault.DUPLICATE_EXPORT, detail)
+                else:
+                    self._exporters[name] = module
+
+    def _resolve_export(self, name: str) -> None:
+        """An export may rest on another module's, so follow the chain and resolve it backwards."""
+        chain: dict[str, Module] = {}
+        link: str | None = name
+        while link in self._exporters and link not in self.globals and link not in chain:
+            chain[link] = module = self._exporters[link]
+            _, link = split(module.exports[link].value)
+        if link in chain:
+            detail = f"{link} is defined by itself: {' -> '.join([*chain, link])}"
+            self._error(chain[link].exports[link].place, Fault.UNDEFINED, detail)
+            self.globals[link] = Global(0, chain[link].name)
+        for link, module in reversed(chain.items()):
+            self.globals[link] = Global(self._resolved(module, *module.exports[link]), module.name)
+
+    def _resolved(self, module: Module, value: Value, place: Place) -> Value:
+        if isinstance(value, int):
+            return value
+        offset, base = value
+        if base == MODULE:
+            return _plus(self._addresses[module], offset)
+        if base in self.globals:
+            return _plus(self.globals[base].value, offset)
+        self._missing.setdefault(base, {}).setdefault(module.name, place)
+        return 0
+
+    def _relocate(self, module: Module) -> None:
+        for offset, base, items, frame, index in module.chunks:
+            place = frame, index
+            address = self._resolved(module, join(offset, base), place)
+            placed = [
+                item if isinstance(item[1], int) else self._relocated(module, item, place)
+                for item in items
+            ]
+            self.program.chunks.append((*split(address), placed, frame, index))
+        if module.start:
+            value, place = module.start
+            if first := self.program.start:
+                detail = f"the first is at {in_file(first.place)}"
+                self._error(place, Fault.DUPLICATE_START, detail)
+            else:
+                self.program.start = Placed(self._resolved(module, value, place), place)
+
+    def _relocated(self, module: Module, item: Item, place: Place) -> Item:
+        width, value = item
+        resolved = self._resolved(module, value, place)
+        number, allowed = signed(offset_of(resolved), BITS), storable(8 * width)
+        if number not in allowed:
+            subject = split(value)[1] or f"an address in {module.name}"
+            detail = f"{subject} gives {number}, which is not in {allowed[0]}..{allowed[-1]}"
+            self._error(place, Fault.BOUNDS, detail)
+        return width, resolved
+
+    def _report_missing(self) -> None:
+        suggester = Suggester()
+        for name, users in self._missing.items():
+            guess = suggester.afford(len(self.globals)) and closest(name, self.globals)
+            hint = (
+                f"did you mean {guess} ({self.globals[guess].owner})?"
+                if guess
+                else f"the module that defines it must be linked too, and say INT {name}"
+            )
+            detail = f"{name} is wanted by {', '.join(users)}, but no module exports it"
+            self._error(next(iter(users.values())), Fault.UNDEFINED, detail, hint)
+
+    def _error(self, place: Place, fault: Fault, detail: str, *hints: str) -> None:
+        self.diagnostics.append(diagnostic_at(place, fault, detail, *hints))
+
+
+def _plus(value: Value, cells: int) -> Value:
+    offset, base = split(value)
+    return join((offset + cells) & MASK, base)

@@ -1,0 +1,35 @@
+"""The link map: where everything went."""
+
+from collections.abc import Sequence
+
+from tabulate import tabulate
+
+from smalpy.diagnostics.render import printable
+from smalpy.link.linker import Linker
+from smalpy.tables.values import Value, offset_of, split
+
+
+def write_map(linker: Linker) -> str:
+    modules = [(name, _address(at), size) for name, at, size, owner in linker.regions if not owner]
+    commons = [(name, _address(at), size, by) for name, at, size, by in linker.regions if by]
+    by_address = sorted(linker.globals.items(), key=lambda item: offset_of(item[1].value))
+    symbols = [(name, _address(value), owner) for name, (value, owner) in by_address]
+    parts = [
+        _table(modules, "Module", "Address", "Size"),
+        _table(commons, "Common", "Address", "Size", "First declared in"),
+        _table(symbols, "Symbol", "Value", "Defined in"),
+    ]
+    if start := linker.program.start:
+        parts.append(f"Start address: {_address(start.value)}")
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _table(rows: Sequence[Sequence[object]], *headers: str) -> str:
+    texts = [[printable(str(cell)) for cell in row] for row in rows]
+    alignment = ["right" if header == "Size" else "left" for header in headers]
+    return tabulate(texts, headers, colalign=alignment, disable_numparse=True) if rows else ""
+
+
+def _address(value: Value) -> str:
+    offset, base = split(value)
+    return f"{'#' if base is None else '+'}{offset:08X}"

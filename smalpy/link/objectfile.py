@@ -1,0 +1,138 @@
+"""SMAL's object file: text that is itself a SMAL program."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from smalpy.assembler.module import MODULE_ALIGNMENT, Common, Module, Placed
+from smalpy.diagnostics.diagnostic import FatalError, diagnostic_at
+from smalpy.diagnostics.faults import Fault
+from smalpy.source.reading import split_lines
+from smalpy.source.stack import Block, Frame
+from smalpy.source.statement import Statement
+from smalpy.tables.values import MODULE, Base, Value, join, round_up, signed, split
+
+BITS = 32
+MASK = (1 << BITS) - 1
+
+_LETTERS = " BHTW"
+_ABSOLUTE_ITEMS = [f"{letter}#%0{2 * width}X\n" for width, letter in enumerate(_LETTERS)]
+_ITEM_MASKS = [(1 << 8 * width) - 1 for width in range(len(_LETTERS))]
+_COMMON = """\
+IF\\DEF(S{name})
+ S{name}=#{size}
+ENDIF
+IF\\DEF(R{name})
+ R{name}=C
+ C=C+S{name}
+ CT=.
+ .=C
+ .=CT
+ENDIF
+"""
+
+_VALUE = r"#(?P<offset>[0-9A-F]{1,8})(?:\+R(?P<base>\w*))?|R(?P<bare>\w*)"
+_LINE = re.compile(rf"(?P<kind>[BHTWS]|\.=|R(?P<export>\w+)=)(?:{_VALUE})")
+_COMMON_HEAD = re.compile(r"IF\\DEF\(S(\w+)\)\nS\1=#([0-9A-F]{1,8})")
+
+
+def write_object(module: Module) -> str:
+    return "".join(_object_lines(module))
+
+
+def _object_lines(module: Module) -> Iterator[str]:
+    yield "R=.\n"
+    counter, counter_base = split((0, MODULE))
+    written = 0
+    for common in [*module.commons, None]:
+        end = common.position if common else len(module.chunks)
+        for offset, base, items, _, _ in module.chunks[written:end]:
+            if items and (offset != counter or base != counter_base):
+                counter, counter_base = offset, base
+                yield f".={_written(join(offset, base))}\n"
+            for width, value in items:
+                counter += width
+                if isinstance(value, int):
+                    yield _ABSOLUTE_ITEMS[width] % (value & _ITEM_MASKS[width])
+                else:
+                    yield f"{_LETTERS[width]}{_written(value)}\n"
+            counter &= MASK
+        written = end
+        if common:
+            digits = 8 if common.size > 0xFFFF else 4
+            yield _COMMON.format(name=common.name, size=f"{common.size:0{digits}X}")
+    end_of_module = module.size, MODULE
+    if not end_of_module == (counter, counter_base) == (module.final_location or end_of_module):
+        yield f".={_written(end_of_module)}\n"
+    if module.start:
+        yield f"S{_written(module.start.value)}\n"
+    for name, export in module.exports.items():
+        yield f"R{name}={_written(export.value)}\n"
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, int):
+        return f"#{value:08X}"
+    offset, base = value
+    return f"#{offset:08X}+R{base}" if offset else f" R{base}"
+
+
+def read_object(text: str, path: str) -> Module:
+    """Read an object file. Raises `FatalError` at the first line that does not belong in one."""
+    texts = split_lines(text.rstrip("\x1a")) or [""]
+    frame = Frame(Block(_Lines(texts), range(1, len(texts) + 1), path), None)
+    lines = ["".join(line.partition(";")[0].split()) for line in texts]
+    filled = [index for index, line in enumerate(lines) if line] or [0]
+    if lines[filled[0]] != "R=.":
+        raise _not_an_object(frame, filled[0], "one starts with R=.")
+    module = Module(path)
+    counter = 0
+    base: Base = MODULE
+    indexes = iter(filled[1:])
+    for index in indexes:
+        match = _LINE.fullmatch(lines[index])
+        if match is None:
+            following = [lines[i] for _, i in zip(range(9), indexes, strict=False)]
+            module.commons.append(_read_common(module, [lines[index], *following], frame, index))
+            continue
+        kind, export, offset, value_base, bare_base = match.groups()
+        value = join(int(offset, 16), value_base) if offset else (0, bare_base)
+        if export:
+            module.exports[export] = Placed(value, (frame, index))
+        elif kind == "S":
+            module.start = Placed(value, (frame, index))
+        elif kind == ".=":
+            counter, base = split(value)
+        else:
+            width = _LETTERS.index(kind)
+            module.chunks.append((counter, base, [(width, value)], frame, index))
+            counter = (counter + width) & MASK
+        if base == MODULE and counter > module.size:
+            module.size = max(module.size, signed(counter, BITS))
+    module.size = round_up(module.size, MODULE_ALIGNMENT)
+    return module
+
+
+def _read_common(module: Module, lines: list[str], frame: Frame, index: int) -> Common:
+    head = _COMMON_HEAD.fullmatch("\n".join(lines[:2]))
+    if head is None or lines != _COMMON.format(name=head[1], size=head[2]).split():
+        raise _not_an_object(frame, index, "this line is no item, address, common or export")
+    return Common(head[1], int(head[2], 16), len(module.chunks))
+
+
+def _not_an_object(frame: Frame, index: int, detail: str) -> FatalError:
+    hint = "to link with a library or a control file, assemble the control file"
+    return FatalError(diagnostic_at((frame, index), Fault.BAD_OBJECT, detail, hint))
+
+
+class _Lines(Sequence[Statement]):
+    """An object file's lines as statements, made only when a diagnostic quotes one."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._texts = texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Statement(self._texts[index], (), "", 0, self._texts[index], 0)

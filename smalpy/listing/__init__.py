@@ -1,0 +1,1 @@
+"""What is printed about an assembly: the listing and the symbol dump."""

@@ -1,0 +1,54 @@
+"""Breaking a text listing into pages, as SMAL does."""
+
+from smalpy.listing.clock import listing_time
+from smalpy.version import VERSION
+
+DEFAULT_PAGE_SIZE = 60
+SMALLEST_PAGE_SIZE = 6
+
+_TITLE_LENGTH = 26
+_HEADER_ROWS = 4
+
+
+class Pages:
+    """Collects rows of text, and puts in a header wherever a page is full."""
+
+    def __init__(self, size: int, title: str) -> None:
+        self.rows: list[str] = []
+        self.title = title
+        self.subtitle = ""
+        self._size = size
+        self._used = size
+        self._number = 0
+        self._time, self._date = listing_time()
+
+    def source_row(self, text: str) -> None:
+        self._used += 1
+        if self._used >= self._size:
+            self.header()
+        self.rows.append(text)
+
+    def message_row(self, text: str) -> None:
+        self._used += 1
+        if self._used > self._size:
+            self.header()
+        self.rows.append(text)
+
+    def code_rows(self, texts: list[str]) -> None:
+        """More code of the last source row, which stays on its page."""
+        self._used += len(texts)
+        self.rows += texts
+
+    def leave_room(self, rows: int) -> None:
+        """Count the page as full but for so many rows."""
+        self._used = self._size - rows
+
+    def header(self) -> None:
+        self._used = _HEADER_ROWS
+        self._number += 1
+        program = f"smalpy {VERSION}"
+        self.rows += [
+            f"\f{program:32}{self.title[:_TITLE_LENGTH]:29}{self._time}  Page  {self._number}",
+            f"{'':32}{self.subtitle[:_TITLE_LENGTH]:29}{self._date}",
+            "",
+        ]

@@ -1,0 +1,104 @@
+"""What the library's functions return."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from smalpy.assembler.assembly import Assembly
+from smalpy.assembler.module import Module
+from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
+from smalpy.errors import UsageError
+from smalpy.link.formats import IMAGE_FORMATS, OBJECT
+from smalpy.link.image import Image
+from smalpy.link.linker import Linker
+from smalpy.link.objectfile import write_object
+from smalpy.listing.dump import write_dump
+from smalpy.listing.text import write_listing
+from smalpy.source.reading import to_bytes
+from smalpy.tables.values import Base, split
+
+
+class SymbolValue(NamedTuple):
+    """`base` is None if absolute, "" if relocatable, or else an external's name."""
+
+    offset: int
+    base: Base
+
+
+class Result:
+    """Code in one format, with the diagnostics of making it. After an error `code` is empty."""
+
+    def __init__(self, format: str, diagnostics: Sequence[Diagnostic], files: list[str]) -> None:
+        self.format = format
+        self.diagnostics = list(diagnostics)
+        self.files = files
+        self.code = b""
+        self.image: Image | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not count_errors(self.diagnostics)
+
+    def _write(self, module: Module, floor: int | None = None) -> None:
+        if not self.ok:
+            return
+        if self.format == OBJECT:
+            self.code = to_bytes(write_object(module))
+        else:
+            self.image = Image(module, floor)
+            self.code = IMAGE_FORMATS[self.format].write(self.image)
+
+
+class Assembled(Result):
+    """The result of `assemble()`."""
+
+    def __init__(self, assembly: Assembly, format: str, page_size: int) -> None:
+        super().__init__(format, assembly.diagnostics, assembly.files)
+        self.assembly = assembly
+        self._page_size = page_size
+        module = assembly.module
+        if self.ok and format != OBJECT:
+            linker = Linker([module], base=0, common_base=None)
+            self.diagnostics += linker.diagnostics
+            module = linker.program
+        self._write(module)
+
+    @property
+    def symbols(self) -> dict[str, SymbolValue]:
+        return {
+            name: SymbolValue(*split(symbol.value))
+            for name, symbol in self.assembly.symbols.entries.items()
+            if symbol.value is not None
+        }
+
+    @property
+    def listing(self) -> str:
+        if not self.assembly.listed:
+            raise UsageError("there is no listing, because assemble() was given listing=False")
+        return write_listing(self.assembly, self._page_size)
+
+    @property
+    def dump(self) -> str:
+        return write_dump(self.assembly.symbols)
+
+
+class Linked(Result):
+    """The result of `link()`. There is no linker if an input had errors."""
+
+    def __init__(
+        self, linker: Linker | None, format: str, earlier: Sequence[Diagnostic], files: list[str]
+    ) -> None:
+        super().__init__(format, [*earlier, *(linker.diagnostics if linker else ())], files)
+        self.linker = linker
+        if linker:
+            self._write(linker.program, linker.floor)
+
+    @property
+    def symbols(self) -> dict[str, SymbolValue]:
+        names = self.linker.globals if self.linker else {}
+        return {name: SymbolValue(*split(value)) for name, (value, _) in names.items()}
+
+    @property
+    def map(self) -> str:
+        from smalpy.link.linkmap import write_map
+
+        return write_map(self.linker) if self.linker else ""

@@ -1,0 +1,1 @@
+"""Source text: reading files, finding them, and the input stack."""

@@ -1,0 +1,51 @@
+"""Bytes to text and back."""
+
+import os
+
+import webencodings
+
+from smalpy import limits
+from smalpy.errors import FileError
+
+# Blanks include the no-break space of text pasted from a web page, in UTF-8 or Latin-1.
+BLANKS = " \t\f\v\xa0\udca0"
+
+
+def to_bytes(text: str) -> bytes:
+    """UTF-8, with any stray bytes of the source put back as they were."""
+    return text.encode("utf-8", "surrogateescape")
+
+
+def from_bytes(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            # A pipe or device has no size to ask for.
+            size = os.fstat(file.fileno()).st_size or limits.FILE_BYTES
+            data = file.read(size + 1) if size <= limits.FILE_BYTES else None
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None
+    if data is None or len(data) > limits.FILE_BYTES:
+        raise FileError(f"{path} is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: str) -> str:
+    """The text of a file, with LF for every kind of line end."""
+    try:
+        text, _ = webencodings.decode(read_bytes(path), "utf-8", errors="surrogateescape")
+    except UnicodeDecodeError as error:
+        raise FileError(f"cannot read {path} as {error.encoding}: {error.reason}") from None
+    return unify_line_ends(text)
+
+
+def unify_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this leaves form feeds and the like inside their lines."""
+    return text.removesuffix("\n").split("\n") if text else []

@@ -1,0 +1,77 @@
+"""The input stack. Files and macro expansions are both blocks of statements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from smalpy.source.statement import Statement
+
+
+class Block(NamedTuple):
+    """Statements ready to walk. The last is always a supplied END."""
+
+    statements: Sequence[Statement]
+    line_numbers: Sequence[int]
+    path: str
+    macro: str | None = None
+
+
+class Frame:
+    """A block being read. The stack is the chain of parents, which outlives the reading."""
+
+    __slots__ = ("block", "call_index", "depth", "index", "main_index", "parent", "statements")
+
+    def __init__(self, block: Block, parent: Frame | None) -> None:
+        self.block = block
+        self.statements = block.statements
+        self.index = -1
+        self.parent = parent
+        if parent is None:
+            self.depth = self.call_index = self.main_index = 0
+        else:
+            self.depth = parent.depth + 1
+            self.call_index = parent.index
+            self.main_index = parent.main_index if parent.depth else parent.index
+
+
+# A statement as it was met once: its frame and its index there.
+Place = tuple[Frame, int]
+
+
+class Origin(NamedTuple):
+    """Where a statement was written, and the macro whose expansion it is part of."""
+
+    path: str
+    line: int
+    statement: Statement
+    macro: str | None
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+def origin_of(place: Place) -> Origin:
+    frame, index = place
+    block = frame.block
+    return Origin(block.path, block.line_numbers[index], block.statements[index], block.macro)
+
+
+def outwards(place: Place) -> Iterator[Place]:
+    """A place, then each macro call or USE that led to it."""
+    yield place
+    frame = place[0]
+    while frame.parent is not None and frame.call_index >= 0:
+        yield frame.parent, frame.call_index
+        frame = frame.parent
+
+
+def in_file(place: Place) -> Origin:
+    """The line of the innermost file: for a place in a macro, the outermost call."""
+    return origin_of(next(step for step in outwards(place) if step[0].block.macro is None))
+
+
+def main_index(place: Place) -> int:
+    """The index of the main file's latest statement."""
+    frame, index = place
+    return frame.main_index if frame.depth else index

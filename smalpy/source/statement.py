@@ -1,0 +1,59 @@
+"""A source line, split into its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from smalpy.diagnostics.faults import Flaw
+    from smalpy.tables.opcodes import Action, Opcode
+
+# A name as it is spelt, and the column where it starts.
+Label = tuple[str, int]
+
+
+class Statement:
+    """Labels, an operation and its operands. Equal lines share one, so it has no line number."""
+
+    # The passes fill these in: the entry that the operation last named, and its parse.
+    opcode: Opcode | None = None
+    action: Action
+
+    # Few statements have these, so they cost nothing until a splitter sets them.
+    target: Label | None = None  # The name that an assignment or definition gives.
+    flaws: Sequence[Flaw] = ()
+
+    def __init__(
+        self,
+        text: str,
+        labels: Sequence[Label],
+        operation: str,
+        operation_column: int,
+        operands: str,
+        operand_column: int,
+    ) -> None:
+        self.text = text
+        self.labels = labels
+        self.operation = operation
+        self.operation_column = operation_column
+        self.operands = operands
+        self.operand_column = operand_column
+        self.opcode = None
+
+    @property
+    def operation_span(self) -> tuple[int, int]:
+        written = self.text[self.operation_column : self.operand_column].rstrip()
+        return self.operation_column, self.operation_column + len(written)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The columns of the operation and its operands."""
+        if not self.operands:
+            return self.operation_span
+        return self.operation_column, self.operand_column + len(self.operands)
+
+
+def label_span(label: Label) -> tuple[int, int]:
+    name, column = label
+    return column, column + len(name)

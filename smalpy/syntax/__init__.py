@@ -1,0 +1,1 @@
+"""From text to trees: line splitters, the lexer, and expressions."""

@@ -1,0 +1,186 @@
+"""Expression trees. They are built once and evaluated in every pass."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from smalpy.diagnostics.faults import Fault, Span
+from smalpy.syntax.operators import COMPARISONS, Binary, Unary
+from smalpy.tables.symbols import Symbol
+from smalpy.tables.values import Value, describe_base, join, split
+
+
+class Scope(Protocol):
+    """What evaluation needs from a pass."""
+
+    mask: int
+    unknowns: int  # Counts values that could not be had, so a change means a tainted result.
+
+    def location(self, ahead: int) -> Value: ...
+    def forward_reference(self, symbol: Symbol, span: Span) -> Value: ...
+    def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None: ...
+
+
+class Expression:
+    """A node, with the columns of its text."""
+
+    __slots__ = ("span",)
+    span: Span
+
+    def evaluate(self, scope: Scope) -> Value:
+        raise NotImplementedError
+
+
+class Constant(Expression):
+    __slots__ = ("value",)
+
+    def __init__(self, value: int, span: Span) -> None:
+        self.value = value
+        self.span = span
+
+    def evaluate(self, scope: Scope) -> Value:
+        return self.value
+
+
+class Faulty(Expression):
+    """Stands where a value could not be parsed."""
+
+    __slots__ = ()
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+
+    def evaluate(self, scope: Scope) -> Value:
+        scope.unknowns += 1
+        return 0
+
+
+class Reference(Expression):
+    __slots__ = ("name_span", "symbol")
+
+    def __init__(self, symbol: Symbol, span: Span) -> None:
+        self.symbol = symbol
+        self.span = self.name_span = span  # Parentheses widen only the first.
+
+    def evaluate(self, scope: Scope) -> Value:
+        symbol = self.symbol
+        value = symbol.value
+        if symbol.is_set and value is not None:
+            return value
+        return scope.forward_reference(symbol, self.name_span)
+
+
+class Location(Expression):
+    """The location counter, plus the cells that earlier operands of the statement take."""
+
+    __slots__ = ("ahead",)
+
+    def __init__(self, ahead: int, span: Span) -> None:
+        self.ahead = ahead
+        self.span = span
+
+    def evaluate(self, scope: Scope) -> Value:
+        return scope.location(self.ahead)
+
+
+class Computed(Expression):
+    """The result of a built-in function."""
+
+    __slots__ = ("compute",)
+
+    def __init__(self, compute: Callable[[Scope], Value], span: Span) -> None:
+        self.compute = compute
+        self.span = span
+
+    def evaluate(self, scope: Scope) -> Value:
+        return self.compute(scope)
+
+
+class Prefixed(Expression):
+    __slots__ = ("operand", "operator", "operator_span")
+
+    def __init__(self, operator: Unary, operator_span: Span, operand: Expression) -> None:
+        self.operator = operator
+        self.operator_span = operator_span
+        self.operand = operand
+        self.span = operator_span[0], operand.span[1]
+
+    def evaluate(self, scope: Scope) -> Value:
+        value = self.operand.evaluate(scope)
+        if isinstance(value, int):
+            return self.operator.apply(value) & scope.mask
+        if self.operator.operation != "keep":
+            detail = f"cannot {self.operator.operation} a value that is {describe_base(value[1])}"
+            scope.error(Fault.RELOCATION, self.operator_span, detail)
+        return value
+
+
+Step = tuple[Binary, Span, Expression]
+
+
+class Chain(Expression):
+    """Operators applied from left to right. Being flat, it can be any length."""
+
+    __slots__ = ("first", "steps")
+
+    def __init__(self, first: Expression, steps: Sequence[Step]) -> None:
+        self.first = first
+        self.steps = steps
+        self.span = first.span[0], steps[-1][2].span[1]
+
+    def evaluate(self, scope: Scope) -> Value:
+        left = self.first.evaluate(scope)
+        for operator, span, operand in self.steps:
+            unknowns = scope.unknowns
+            right = operand.evaluate(scope)
+            if scope.unknowns != unknowns:
+                continue
+            if type(left) is not int or type(right) is not int:
+                left = _apply_relocatable(operator, left, right, scope, span)
+                continue
+            try:
+                left = operator.apply(left, right) & scope.mask
+            except ZeroDivisionError:
+                scope.error(Fault.BOUNDS, operand.span, "division by zero")
+                left = 0
+        return left
+
+
+def _apply_relocatable(
+    operator: Binary, left: Value, right: Value, scope: Scope, span: Span
+) -> Value:
+    (left_offset, left_base), (right_offset, right_base) = split(left), split(right)
+    operation = operator.operation
+    if operation in ("add", "subtract"):
+        recovery: Value = operator.apply(left_offset, right_offset) & scope.mask
+        offset = split(recovery)[0]
+        if right_base is None:
+            return join(offset, left_base)
+        if operation == "add" and left_base is None:
+            return join(offset, right_base)
+        if operation == "subtract" and left_base == right_base:
+            return offset
+        rule = (
+            "at most one term of a sum may be relocatable"
+            if operation == "add"
+            else "only an absolute value, or one with the same base, can be subtracted"
+        )
+    elif operation in COMPARISONS:
+        if left_base == right_base:
+            return operator.apply(left_offset, right_offset) & scope.mask
+        recovery, rule = 1, "only values with the same base can be compared"
+    else:
+        recovery, rule = left, "this operator needs absolute values; ABS(x) gives the offset of x"
+    detail = f"the left side is {describe_base(left_base)}, the right {describe_base(right_base)}"
+    scope.error(Fault.RELOCATION, span, detail, rule)
+    return recovery
+
+
+def require_absolute(value: Value, expression: Expression, scope: Scope) -> int | None:
+    """Return an expression's value if it is absolute. If it is not, report that."""
+    if isinstance(value, int):
+        return value
+    detail = f"an absolute value is needed, but this is {describe_base(value[1])}"
+    scope.error(Fault.RELOCATION, expression.span, detail)
+    return None

@@ -1,0 +1,63 @@
+"""The PLY lexer, built from a syntax table. No other module imports PLY."""
+
+import re
+from collections.abc import Iterable, Mapping
+from types import SimpleNamespace
+from typing import Protocol
+
+from ply import lex
+
+from smalpy.source.reading import BLANKS
+
+NAME = "name"
+NUMBER = "number"
+STRING = "string"
+OPEN_STRING = "open_string"
+MARK = "mark"
+JUNK = "junk"
+END = "end"
+
+
+class Lexeme(Protocol):
+    type: str
+    value: str
+    lexpos: int
+
+
+class Lexer(Protocol):
+    def input(self, text: str) -> None: ...
+    def token(self) -> Lexeme | None: ...
+    def clone(self) -> "Lexer": ...
+
+
+class EndOfText:
+    """The lexeme that follows the last."""
+
+    type = END
+    value = ""
+    lexpos = 0
+
+
+def mark_pattern(marks: Iterable[str], gap: str) -> str:
+    """Match the longest of some punctuation marks. `gap` may stand between their characters."""
+    ordered = sorted(set(marks), key=lambda mark: (-len(mark), mark))
+    long = [gap.join(map(re.escape, mark)) for mark in ordered if len(mark) > 1]
+    short = "".join(re.escape(mark) for mark in ordered if len(mark) == 1)
+    return "|".join([*long, f"[{short}]"])
+
+
+def build_lexer(patterns: Mapping[str, str]) -> Lexer:
+    """Build a lexer that tries the patterns in order. Any other character is junk."""
+    rules = {**patterns, JUNK: patterns.get(JUNK, ".") + "|."}
+    # PLY tries longer patterns first, so a comment pads each one to its rank.
+    longest = max(map(len, rules.values()))
+    ranked = {
+        f"t_{kind}": f"{pattern}(?#{'-' * (longest - len(pattern) + len(rules) - rank)})"
+        for rank, (kind, pattern) in enumerate(rules.items())
+    }
+    module = SimpleNamespace(tokens=list(rules), t_ignore=BLANKS, __file__=__file__, **ranked)
+    # With `optimize` and no `lextab`, PLY neither reads this file back nor writes a table.
+    lexer: Lexer = lex.lex(
+        module=module, optimize=True, lextab="", reflags=re.DOTALL, errorlog=lex.NullLogger()
+    )
+    return lexer

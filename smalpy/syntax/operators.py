@@ -1,0 +1,71 @@
+"""The operations that a syntax table can bind to its operators."""
+
+import operator
+from collections.abc import Callable
+from typing import NamedTuple
+
+from smalpy.tables.values import signed
+
+Arithmetic = Callable[[int, int], int]
+
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "equal": operator.eq,
+    "unequal": operator.ne,
+    "less": operator.lt,
+    "less-or-equal": operator.le,
+    "greater": operator.gt,
+    "greater-or-equal": operator.ge,
+}
+
+UNARY_OPERATIONS: dict[str, Callable[[int], int]] = {
+    "keep": operator.pos,
+    "negate": operator.neg,
+    "complement": operator.invert,
+}
+
+
+class Binary(NamedTuple):
+    operation: str
+    rank: int  # Higher binds tighter.
+    apply: Arithmetic  # Takes unsigned operands. The caller wraps the result.
+
+
+class Unary(NamedTuple):
+    operation: str
+    rank: int
+    apply: Callable[[int], int]
+
+
+def binary_operations(bits: int, is_signed: bool, true: int) -> dict[str, Arithmetic]:
+    """Every binary operation, for values of a given width."""
+
+    def number(offset: int) -> int:
+        return signed(offset, bits) if is_signed else offset
+
+    def count(offset: int) -> int:
+        return min(max(number(offset), 0), bits)
+
+    def divide(left: int, right: int) -> int:
+        return _toward_zero(number(left), number(right))
+
+    def comparing(holds: Callable[[int, int], bool]) -> Arithmetic:
+        flip = is_signed << (bits - 1)  # Flipping the sign bits puts signed numbers in order.
+        return lambda left, right: true if holds(left ^ flip, right ^ flip) else 0
+
+    return {
+        "add": operator.add,
+        "subtract": operator.sub,
+        "multiply": operator.mul,
+        "divide": divide,
+        "and": operator.and_,
+        "or": operator.or_,
+        "shift-left": lambda left, right: left << count(right),
+        "shift-right": lambda left, right: left >> count(right),
+        "shift-right-signed": lambda left, right: signed(left, bits) >> count(right),
+        **{name: comparing(holds) for name, holds in COMPARISONS.items()},
+    }
+
+
+def _toward_zero(dividend: int, divisor: int) -> int:
+    quotient = abs(dividend) // abs(divisor)
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient

@@ -1,0 +1,74 @@
+"""Splits SMAL's lines: any number of `label:`, then an assignment or an operation."""
+
+import re
+
+from smalpy.diagnostics.faults import Fault
+from smalpy.source.reading import BLANKS
+from smalpy.source.statement import Statement
+from smalpy.syntax.lexer import NAME, OPEN_STRING, STRING
+from smalpy.syntax.splitter import BLANK, Splitter
+from smalpy.syntax.table import Syntax
+from smalpy.syntax.window import Window
+from smalpy.tables.opcodes import NO_OPERATION
+
+
+class SmalSplitter(Splitter):
+    def __init__(self, syntax: Syntax) -> None:
+        super().__init__(syntax)
+        name, string, open_string = (syntax.patterns[kind] for kind in (NAME, STRING, OPEN_STRING))
+        self._names = re.compile(name)
+        self._fields = re.compile(
+            rf"{BLANK}*((?:{name}{BLANK}*:{BLANK}*)*)"
+            rf"(?:({name}|\.){BLANK}*(=(?:{BLANK}*:)?)?{BLANK}*)?"
+            rf"""((?:[^;"']+|{string}|{open_string})*)"""
+        ).match
+        self._window = Window(syntax)
+
+    def __missing__(self, text: str) -> Statement:
+        statement = self[text] = self._split(text, 0)
+        return statement
+
+    def _split(self, text: str, column: int) -> Statement:
+        match = self._fields(text, column)
+        assert match  # Every part of the pattern is optional.
+        labelled, word, equals, operands = match.groups("")
+        labels = (
+            [(name[0], name.start()) for name in self._names.finditer(text, *match.span(1))]
+            if labelled
+            else ()
+        )
+        statement = Statement(
+            text, labels, word, match.end(1), operands.rstrip(BLANKS), match.start(4)
+        )
+        if equals:
+            self._make_assignment(statement, equals)
+        elif operands and not word:
+            return self._without_operation(statement)
+        return statement
+
+    def _make_assignment(self, statement: Statement, equals: str) -> None:
+        if statement.operation != ".":
+            statement.target = statement.operation, statement.operation_column
+            statement.operation = "=" if equals == "=" else "=:"
+        elif equals == "=":
+            statement.operation = ".="
+
+    def _without_operation(self, statement: Statement) -> Statement:
+        """Recover as SMAL does from a line that has text where its operation should be."""
+        window, column = self._window, statement.operand_column
+        window.start(statement.operands)
+        if statement.labels:
+            written = window.lexeme.value
+            statement.operation = f" {written}"  # The blank keeps `name: = 1` from assigning.
+            statement.operand_column += len(written)
+            statement.operands = statement.operands[len(written) :]
+            return statement
+        detail = f"a line cannot start with {window.lexeme.value}"
+        while not window.at_end and window.lexeme.type != NAME and window.lexeme.value != ".":
+            window.flaw(Fault.NOT_A_STATEMENT, window.skip(), detail)
+        flaws = [flaw.shifted(column) for flaw in window.flaws]
+        window.flaws.clear()
+        rest = self._split(statement.text, column + window.lexeme.lexpos)
+        rest.operation = rest.operation or NO_OPERATION
+        rest.flaws = flaws
+        return rest

@@ -1,0 +1,37 @@
+"""What every line splitter shares."""
+
+from collections.abc import Sequence
+
+from smalpy.source.reading import BLANKS, from_bytes, split_lines, to_bytes
+from smalpy.source.stack import Block
+from smalpy.source.statement import Statement
+from smalpy.syntax.table import Syntax
+from smalpy.tables.opcodes import END_OF_BLOCK
+
+BLANK = f"[{BLANKS}]"
+
+
+class Splitter(dict[str, Statement]):
+    """Maps the text of a line to its statement, splitting each different line once."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
+
+    def __missing__(self, text: str) -> Statement:
+        raise NotImplementedError
+
+    def file_block(self, text: str, path: str) -> Block:
+        if "\x1a" in text and (end := self.syntax.end_of_file.search(text)):
+            text = text[: end.start()]
+        if self.syntax.expand_tabs:
+            # Tab stops count bytes, since that decides the blanks that a string stores.
+            text = from_bytes(to_bytes(text).expandtabs())
+        lines = split_lines(text)
+        return self.block(lines, range(1, len(lines) + 2), path)
+
+    def block(
+        self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
+    ) -> Block:
+        """Split some lines. There is one more number than lines, for the supplied END."""
+        return Block([*map(self.__getitem__, lines), self.end], numbers, path, macro)

@@ -1,0 +1,148 @@
+"""The two-lexeme window through which all operands are read."""
+
+from smalpy.diagnostics.faults import Fault, Flaw, Span
+from smalpy.syntax.lexer import END, NAME, NUMBER, OPEN_STRING, STRING, EndOfText, Lexeme
+from smalpy.syntax.numbers import NumberReader
+from smalpy.syntax.table import Syntax
+
+
+class Window:
+    """The current lexeme and one of lookahead, with the flaws found so far.
+
+    Columns count from the start of the text being read, so a parse holds for any line.
+    """
+
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self._lexer = syntax.lexer.clone()
+        self._token = self._lexer.token
+        self._end = EndOfText()
+        self._numbers = NumberReader(syntax.numbers, syntax.bits)
+        self.flaws: list[Flaw] = []
+        self.start("")
+
+    def start(self, text: str) -> None:
+        self.text = text
+        self._lexer.input(text)
+        self._end.lexpos = len(text)
+        self.lexeme: Lexeme = self._token() or self._end
+        self.lookahead: Lexeme = self._token() or self._end
+
+    def next_lexeme(self) -> Lexeme:
+        """Move on, and return the lexeme that was current."""
+        passed = self.lexeme
+        self.lexeme = self.lookahead
+        self.lookahead = self._token() or self._end
+        return passed
+
+    @property
+    def at_end(self) -> bool:
+        return self.lexeme is self._end
+
+    def accept(self, mark: str) -> bool:
+        """Pass the current lexeme if it is this mark."""
+        if self.lexeme.value != mark:
+            return False
+        self.next_lexeme()
+        return True
+
+    def flaw(self, fault: Fault, lexeme: Lexeme, detail: str = "") -> None:
+        self.flaws.append(Flaw(fault, span_of(lexeme), detail))
+
+    def unexpected(self, fault: Fault) -> None:
+        """Blame the current lexeme for not being what was wanted."""
+        self.flaw(fault, self.lexeme, f"found {self.lexeme.value or 'the end of the line'}")
+
+    def comma(self) -> None:
+        """Pass a comma. If it is missing, say so and go on as if it were there."""
+        if self.lexeme.value == ",":
+            self.next_lexeme()
+        else:
+            self.unexpected(Fault.COMMA_EXPECTED)
+
+    def name(self) -> Lexeme | None:
+        """Pass one lexeme, which should be a name."""
+        if self.lexeme.type == NAME:
+            return self.next_lexeme()
+        self.unexpected(Fault.NAME_EXPECTED)
+        self.skip()
+        return None
+
+    @property
+    def at_string(self) -> bool:
+        return self.lexeme.type in (STRING, OPEN_STRING)
+
+    def string(self) -> str | None:
+        """Pass one lexeme, which should be a string, and return its contents."""
+        if not self.at_string:
+            self.unexpected(Fault.STRING_EXPECTED)
+            self.skip()
+            return None
+        lexeme = self.next_lexeme()
+        if lexeme.type == STRING:
+            return self.syntax.strings.unquote(lexeme.value)
+        quote = lexeme.lexpos, lexeme.lexpos + 1
+        self.flaws.append(Flaw(Fault.MISSING_QUOTE, quote, "this string is never closed"))
+        return lexeme.value[1:]
+
+    def number(self) -> int:
+        """Pass a number lexeme and return its value, which is 0 if it is faulty."""
+        lexeme = self.next_lexeme()
+        value, flaws = self._numbers[lexeme.value]
+        if flaws:
+            self.flaws += [flaw.shifted(lexeme.lexpos) for flaw in flaws]
+        return value
+
+    def skip(self) -> Lexeme:
+        """Pass a lexeme whose meaning is not wanted. It must still be well formed."""
+        lexeme = self.lexeme
+        if lexeme.type == NUMBER:
+            self.number()
+        elif lexeme.type == OPEN_STRING:
+            self.string()
+        else:
+            self.next_lexeme()
+        return lexeme
+
+    def abandon(self) -> None:
+        """Give up on the text. Only the two lexemes in the window are checked."""
+        self.skip()
+        self.skip()
+        self.rest()
+
+    def rest(self) -> str:
+        """Take all that is left as raw text."""
+        start = self.lexeme.lexpos
+        self.lexeme = self.lookahead = self._end
+        return self.text[start:]
+
+    def balanced_text(self, stop: str) -> str:
+        """The text up to a `stop` mark outside parentheses, from its first to its last lexeme."""
+        start = end = self.lexeme.lexpos
+        unclosed: list[Lexeme] = []
+        while self.lexeme.type != END and (unclosed or self.lexeme.value != stop):
+            lexeme = self.skip()
+            end = lexeme.lexpos + len(lexeme.value)
+            if lexeme.value == "(":
+                unclosed.append(lexeme)
+            elif lexeme.value == ")" and unclosed:
+                unclosed.pop()
+            elif lexeme.value == ")":
+                self.spare_parenthesis(lexeme)
+        if unclosed:
+            self.close_parenthesis(unclosed[0])
+        return self.text[start:end]
+
+    def spare_parenthesis(self, lexeme: Lexeme) -> None:
+        self.flaw(Fault.UNBALANCED, lexeme, "this ) closes nothing")
+
+    def close_parenthesis(self, opening: Lexeme) -> int | None:
+        """Pass the `)` that matches `opening`, and return the column after it."""
+        if self.lexeme.value == ")":
+            return self.next_lexeme().lexpos + 1
+        self.flaw(Fault.UNBALANCED, opening, "this ( is never closed")
+        return None
+
+
+def span_of(lexeme: Lexeme) -> Span:
+    return lexeme.lexpos, lexeme.lexpos + len(lexeme.value)

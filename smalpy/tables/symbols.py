@@ -1,0 +1,64 @@
+"""The symbol table."""
+
+from collections.abc import Iterable
+
+from smalpy.source.stack import Place
+from smalpy.tables.pool import StringPool
+from smalpy.tables.values import Value
+
+SMAL_SLOTS = 1000
+
+
+class Symbol:
+    """A name and what is known of it. The value outlives a pass; the two marks do not."""
+
+    __slots__ = ("defined_at", "exported_at", "fixed", "is_set", "name", "used_early", "value")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.value: Value | None = None
+        self.fixed = False  # A label, constant or external, which may not be assigned again.
+        self.exported_at: Place | None = None
+        self.defined_at: Place | None = None
+        self.is_set = False
+        self.used_early = False
+
+    @property
+    def is_external(self) -> bool:
+        return self.value == (0, self.name)
+
+
+class SymbolTable:
+    """Every name met so far, in the order of first meeting."""
+
+    def __init__(self, pool: StringPool) -> None:
+        self.pool = pool
+        self.entries: dict[str, Symbol] = {}
+
+    def lookup(self, spelling: str) -> Symbol:
+        """Find a symbol, entering it if it is new."""
+        name = self.pool[spelling]
+        symbol = self.entries.get(name)
+        if symbol is None:
+            symbol = self.entries[name] = Symbol(name)
+        return symbol
+
+    def clear_marks(self) -> None:
+        for symbol in self.entries.values():
+            symbol.is_set = symbol.used_early = False
+
+    def in_slot_order(self) -> Iterable[Symbol]:
+        """The order of SMAL's hash table, which its exports and dump follow.
+
+        Names that would not have fitted in that table come last, as they were met.
+        """
+        symbols = list(self.entries.values())
+        slots: dict[int, Symbol] = {}
+        for symbol in symbols[:SMAL_SLOTS]:
+            slot = 1
+            for character in symbol.name:
+                slot = (5 * slot + ord(character)) % SMAL_SLOTS + 1
+            while slot in slots:
+                slot = slot % SMAL_SLOTS + 1
+            slots[slot] = symbol
+        return [slots[slot] for slot in sorted(slots)] + symbols[SMAL_SLOTS:]

@@ -1,0 +1,46 @@
+"""Values: an unsigned offset plus a relocation base.
+
+Most values are absolute, so those are plain integers and cost nothing to build.
+"""
+
+# A base is None (absolute), MODULE, or the pooled name of an external or common.
+Base = str | None
+MODULE = ""
+
+Relocatable = tuple[int, str]
+Value = int | Relocatable
+
+# One stored value and its width in memory cells.
+Item = tuple[int, Value]
+
+
+def split(value: Value) -> tuple[int, Base]:
+    return (value, None) if isinstance(value, int) else value
+
+
+def join(offset: int, base: Base) -> Value:
+    return offset if base is None else (offset, base)
+
+
+def offset_of(value: Value) -> int:
+    return value if isinstance(value, int) else value[0]
+
+
+def signed(offset: int, bits: int) -> int:
+    """Read an unsigned offset as two's complement."""
+    return offset - (1 << bits) if offset >> (bits - 1) else offset
+
+
+def storable(bits: int) -> range:
+    """The numbers that fit in so many bits, signed or unsigned."""
+    return range(-(1 << (bits - 1)), 1 << bits)
+
+
+def round_up(offset: int, multiple: int) -> int:
+    return offset + -offset % multiple
+
+
+def describe_base(base: Base) -> str:
+    if base is None:
+        return "absolute"
+    return "relocatable" if base == MODULE else f"relative to {base}"

@@ -1,0 +1,34 @@
+"""What is timed."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Workload(NamedTuple):
+    name: str
+    lines: int
+    prepare: Callable[[Path, int], None]  # Writes the inputs into a folder, given a seed.
+    arguments: list[str]
+    library: str  # The same job as a Python statement.
+
+
+def _generate(script: str, arguments: list[object], name: str, folder: Path, seed: int) -> None:
+    # In a process of its own, because children inherit this one's peak memory figure.
+    command = [sys.executable, Path(__file__).with_name(script), *map(str, [*arguments, seed])]
+    (folder / name).write_bytes(subprocess.check_output(command))
+
+
+def all_workloads() -> Iterator[Workload]:
+    for kind in ("data", "macro"):
+        for lines in (200, 50_000, 500_000):
+            yield Workload(
+                f"smal {kind} {lines}",
+                lines,
+                partial(_generate, "gen_smal.py", [kind, lines], "x.a"),
+                ["x.a"],
+                "smalpy.assemble('x.a').listing",
+            )

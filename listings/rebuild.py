@@ -1,0 +1,26 @@
+"""Print every example's listing beside it: `make listings`."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import smalpy
+
+EPOCH = "1798891200"  # A fixed date, so that a listing changes only when its content does.
+HERE = Path(__file__).resolve().parent
+
+
+def text_listings() -> Iterator[tuple[Path, bytes]]:
+    for source in sorted([*HERE.glob("*/*.a"), *HERE.glob("*/*.asm")]):
+        with contextlib.chdir(source.parent):
+            result = smalpy.assemble(source.name)
+        if result.diagnostics:
+            raise SystemExit("\n".join(map(str, result.diagnostics)))
+        yield source.with_suffix(".l"), result.listing.encode()
+
+
+if __name__ == "__main__":
+    os.environ["SOURCE_DATE_EPOCH"] = EPOCH
+    for path, listing in text_listings():
+        path.write_bytes(listing)

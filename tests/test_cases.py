@@ -1,0 +1,71 @@
+"""Golden tests. Each folder under cases/ is a target; each source sits beside what it must give.
+
+NAME.bytes is the flat image, NAME.errors has `LINE text` for each error, NAME.{o,l,d}.expect
+are SMAL's outputs, and NAME.args holds extra flags. A link-NAME folder holds modules, their
+`order` and the linked `image.bytes`.
+"""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parent / "cases"
+PAGE_HEADING = re.compile(rb"\f[^\n]*\n[^\n]*\n")
+
+
+def cases(pattern):
+    paths = sorted(CASES.glob(pattern))
+    return pytest.mark.parametrize("case", paths, ids=[str(p.relative_to(CASES)) for p in paths])
+
+
+def stage(case, folder):
+    """Copy a case's folder, and return the arguments that assemble it."""
+    shutil.copytree(case.parent, folder, dirs_exist_ok=True)
+    stem = case.name.partition(".")[0]
+    flags = Path(f"{stem}.args")
+    arguments = flags.read_text().split() if flags.exists() else []
+    if Path(f"{stem}.a").exists():
+        return [f"{stem}.a", *arguments]
+    return [f"{stem}.asm", "-t", case.parent.name, *arguments]
+
+
+@cases("*/*.o.expect")
+def test_object_listing_and_dump(case, folder, cli):
+    arguments = stage(case, folder)
+    assert cli(*arguments).status == 0
+    for expected in folder.glob(f"{Path(arguments[0]).stem}.?.expect"):
+        got, wanted = expected.with_suffix("").read_bytes(), expected.read_bytes()
+        assert PAGE_HEADING.sub(b"\f", got) == PAGE_HEADING.sub(b"\f", wanted)
+
+
+@cases("*/*.errors")
+def test_errors(case, folder, cli):
+    run = cli(*stage(case, folder), "-o", "code")
+    found = re.findall(r"^[^:\s]+:(\d+):\d+: error: (.*)", run.err, re.M)
+    wanted = [row.split(" ", 1) for row in case.read_text().splitlines()]
+    assert run.status == 1
+    assert {line for line, _ in found} == {line for line, _ in wanted}
+    assert not Path("code").exists()
+    if case.parent.name == "smal":  # The other targets' files describe; they do not quote.
+        for line, words in wanted:
+            assert any(at == line and message.startswith(words) for at, message in found)
+
+
+@cases("*/link-*/order")
+def test_link(case, folder, cli):
+    shutil.copytree(case.parent, folder, dirs_exist_ok=True)
+    modules = case.read_text().split()
+    wanted = bytes.fromhex(Path("image.bytes").read_text())
+    assert cli(*[f"{name}.a" for name in modules]).status == 0
+    for suffix in (".o", ".a"):
+        assert (
+            cli("link", *[name + suffix for name in modules], "-o", "-", "-f", "bin").out == wanted
+        )
+
+    Path("control.a").write_text("".join(f'USE "{name}.o"\n' for name in modules) + "C=.\n")
+    assert cli("control.a", "-f", "bin", "-o", "-").out == wanted
+    assert cli("control.a").status == 0
+    linked = cli("link", *[f"{name}.o" for name in modules], "-o", "-")
+    assert linked.out == Path("control.o").read_bytes()

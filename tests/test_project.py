@@ -1,0 +1,49 @@
+"""The repository's own promises: packaging, examples and docs."""
+
+import configparser
+import importlib.util
+import inspect
+import re
+
+from support import ROOT
+
+from smalpy.assembler import data
+
+
+def test_every_package_is_listed_for_the_wheel():
+    config = configparser.ConfigParser()
+    config.read(ROOT / "setup.cfg")
+    found = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("smalpy/**/*.py")}
+    assert set(config["options"]["packages"].split()) == found | {"smalpy.opdefs"}
+
+
+def test_only_the_lexer_imports_ply():
+    importers = [
+        path.name
+        for path in ROOT.glob("smalpy/**/*.py")
+        if re.search(r"^\s*(from|import) ply", path.read_text(), re.M)
+    ]
+    assert importers == ["lexer.py"]
+
+
+def test_the_example_listings_are_fresh(monkeypatch):
+    spec = importlib.util.spec_from_file_location("rebuild", ROOT / "listings/rebuild.py")
+    rebuild = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(rebuild)
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", rebuild.EPOCH)
+    listings = dict(rebuild.text_listings())
+    assert set(listings) == set(ROOT.glob("listings/**/*.l"))
+    for path, listing in listings.items():
+        assert path.read_bytes() == listing, f"{path} is stale; run `make listings`"
+
+
+def test_the_directive_tutorial_shows_the_real_code():
+    page = (ROOT / "docs/adding-a-directive.md").read_text()
+    assert inspect.getsource(data.ebcdic_text) in page
+    assert inspect.getsource(data._text) in page
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"

@@ -32,5 +32,5 @@ clean:
 
 .venv/ready: pyproject.toml setup.cfg
 	$(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[test,lint]'
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[test,lint,bench]'
 	@touch $@

@@ -10,7 +10,16 @@ from measure import measure
 from tabulate import tabulate
 from workloads import all_workloads
 
-HEADERS = ["Workload", "Lines", "Command ms", "Library ms", "µs a line", "Peak MiB"]
+HEADERS = [
+    "Workload",
+    "Lines",
+    "Command ms",
+    "Library ms",
+    "µs a line",
+    "Peak MiB",
+    "Peer ms",
+    "Ratio",
+]
 
 
 def main() -> None:
@@ -27,9 +36,10 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 timing = measure(workload, Path(folder), options.seed, options.runs)
             per_line = 1000 * timing.command_ms / workload.lines
-            rows.append([workload.name, workload.lines, *timing[:2], per_line, timing.peak_mib])
+            ratio = timing.peer_ms and timing.command_ms / timing.peer_ms
+            rows.append([workload.name, workload.lines, *timing[:2], per_line, *timing[2:], ratio])
     print(f"CPU time, best of {options.runs}, seed {options.seed}\n")
-    print(tabulate(rows, HEADERS, "github", floatfmt=",.1f", intfmt=","))
+    print(tabulate(rows, HEADERS, "github", floatfmt=",.2f", intfmt=","))
 
 
 if __name__ == "__main__":

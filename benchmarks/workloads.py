@@ -14,6 +14,7 @@ class Workload(NamedTuple):
     prepare: Callable[[Path, int], None]  # Writes the inputs into a folder, given a seed.
     arguments: list[str]
     library: str  # The same job as a Python statement.
+    peer: list[str] | None = None  # A command that does it too, and writes the same bytes.
 
 
 def _generate(script: str, arguments: list[object], name: str, folder: Path, seed: int) -> None:
@@ -32,3 +33,12 @@ def all_workloads() -> Iterator[Workload]:
                 ["x.a"],
                 "smalpy.assemble('x.a').listing",
             )
+    for lines in (100, 2_500, 25_000):
+        yield Workload(
+            f"8080 {lines}",
+            lines,
+            partial(_generate, "gen_8080.py", [lines], "x.asm"),
+            ["x.asm", "-t", "8080", "-o", "ours"],
+            "smalpy.assemble('x.asm', target='8080', listing=False)",
+            ["asm80", "x.asm", "-o", "theirs"],
+        )

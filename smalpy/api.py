@@ -16,7 +16,7 @@ from smalpy.link.objectfile import MASK, read_object
 from smalpy.listing.pages import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
 from smalpy.results import Assembled, Linked
 from smalpy.source.reading import read_text, unify_line_ends
-from smalpy.targets import choose_target
+from smalpy.targets import Target, choose_target, load_target
 
 Path = str | os.PathLike[str]
 
@@ -27,7 +27,7 @@ def assemble(
     path: Path = "<text>.a",
     *,
     text: str | None = None,
-    target: str | None = None,
+    target: str | Target | None = None,
     format: str | None = None,
     use_folders: Iterable[Path] = (),
     defines: Defines | None = None,
@@ -45,13 +45,13 @@ def assemble(
     path = os.fspath(path)
     text = read_text(path) if text is None else unify_line_ends(text.removeprefix("\ufeff"))
     assembly = _assemble(path, text, target, use_folders, defines, listing)
-    return Assembled(assembly, format or OBJECT, page_size)
+    return Assembled(assembly, format, page_size)
 
 
 def link(
     paths: Iterable[Path],
     *,
-    target: str | None = None,
+    target: str | Target | None = None,
     format: str | None = None,
     base: int | None = None,
     common_base: int | None = None,
@@ -60,13 +60,13 @@ def link(
 ) -> Linked:
     """Link object files (`.o`) and sources, in order."""
     _check_format(format)
-    format = format or OBJECT
     if not all(0 <= (address or 0) <= MASK for address in (base, common_base)):
         raise UsageError("an address must fit in 32 bits")
     use_folders = list(use_folders)
     modules: list[Module] = []
     diagnostics: list[Diagnostic] = []
     files: list[str] = []
+    targets = [load_target(target)] if target else []
     for path in [os.fspath(each) for each in paths]:
         text = read_text(path)
         if path.lower().endswith(_OBJECT_SUFFIX):
@@ -80,18 +80,28 @@ def link(
             modules.append(assembly.module)
             diagnostics += assembly.diagnostics
             files += assembly.files
+            targets.append(assembly.target)
     if not files:
         raise UsageError("there is nothing to link")
-    if base is None and format != OBJECT:
+    chosen = _one_target(targets)
+    if base is None and (format or chosen.output.format) != OBJECT:
         base = 0
     linker = None if count_errors(diagnostics) else Linker(modules, base, common_base)
-    return Linked(linker, format, diagnostics, list(dict.fromkeys(files)))
+    return Linked(linker, chosen, format, diagnostics, list(dict.fromkeys(files)))
+
+
+def _one_target(targets: list[Target]) -> Target:
+    """Plain SMAL modules go with any CPU's, but two CPUs do not go together."""
+    with_cpu = {target.name: target for target in targets if target.cpu.rows}
+    if len(with_cpu) > 1:
+        raise UsageError(f"cannot link modules for different targets: {', '.join(with_cpu)}")
+    return next(iter(with_cpu.values()), None) or load_target("smal")
 
 
 def _assemble(
     path: str,
     text: str,
-    target: str | None,
+    target: str | Target | None,
     use_folders: Iterable[Path],
     defines: Defines | None,
     listing: bool,

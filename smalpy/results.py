@@ -10,11 +10,12 @@ from smalpy.errors import UsageError
 from smalpy.link.formats import IMAGE_FORMATS, OBJECT
 from smalpy.link.image import Image
 from smalpy.link.linker import Linker
-from smalpy.link.objectfile import write_object
+from smalpy.link.objectfile import as_smal_items, write_object
 from smalpy.listing.dump import write_dump
 from smalpy.listing.text import write_listing
 from smalpy.source.reading import to_bytes
 from smalpy.tables.values import Base, split
+from smalpy.targets import Target
 
 
 class SymbolValue(NamedTuple):
@@ -27,36 +28,61 @@ class SymbolValue(NamedTuple):
 class Result:
     """Code in one format, with the diagnostics of making it. After an error `code` is empty."""
 
-    def __init__(self, format: str, diagnostics: Sequence[Diagnostic], files: list[str]) -> None:
-        self.format = format
+    def __init__(
+        self,
+        target: Target,
+        format: str | None,
+        diagnostics: Sequence[Diagnostic],
+        files: list[str],
+    ) -> None:
+        self.target = target
+        self.format = format or target.output.format
         self.diagnostics = list(diagnostics)
         self.files = files
         self.code = b""
         self.image: Image | None = None
+        self._is_usual_format = format is None
 
     @property
     def ok(self) -> bool:
         return not count_errors(self.diagnostics)
 
+    @property
+    def suffix(self) -> str:
+        """What a file that holds the code should be called."""
+        output, image = self.target.output, self.image
+        if self._is_usual_format and not (image and output.loads_at not in (None, image.address)):
+            return output.suffix
+        return ".o" if self.format == OBJECT else IMAGE_FORMATS[self.format].suffix
+
+    def code_for(self, path: str) -> bytes:
+        """The code, made fit for a file whose suffix promises where it loads."""
+        output = self.target.output
+        is_promised = output.is_filled and path.lower().endswith(output.suffix.lower())
+        if not (is_promised and self.image and self.format == output.format):
+            return self.code
+        self.image.fill_down_to(output.loads_at or 0)
+        return self.image.flat()
+
     def _write(self, module: Module, floor: int | None = None) -> None:
         if not self.ok:
             return
         if self.format == OBJECT:
-            self.code = to_bytes(write_object(module))
+            self.code = to_bytes(write_object(as_smal_items(module, self.target.cpu)))
         else:
-            self.image = Image(module, floor)
+            self.image = Image(module, self.target, floor)
             self.code = IMAGE_FORMATS[self.format].write(self.image)
 
 
 class Assembled(Result):
     """The result of `assemble()`."""
 
-    def __init__(self, assembly: Assembly, format: str, page_size: int) -> None:
-        super().__init__(format, assembly.diagnostics, assembly.files)
+    def __init__(self, assembly: Assembly, format: str | None, page_size: int) -> None:
+        super().__init__(assembly.target, format, assembly.diagnostics, assembly.files)
         self.assembly = assembly
         self._page_size = page_size
         module = assembly.module
-        if self.ok and format != OBJECT:
+        if self.ok and self.format != OBJECT and self.target.syntax.is_relocatable:
             linker = Linker([module], base=0, common_base=None)
             self.diagnostics += linker.diagnostics
             module = linker.program
@@ -85,9 +111,14 @@ class Linked(Result):
     """The result of `link()`. There is no linker if an input had errors."""
 
     def __init__(
-        self, linker: Linker | None, format: str, earlier: Sequence[Diagnostic], files: list[str]
+        self,
+        linker: Linker | None,
+        target: Target,
+        format: str | None,
+        earlier: Sequence[Diagnostic],
+        files: list[str],
     ) -> None:
-        super().__init__(format, [*earlier, *(linker.diagnostics if linker else ())], files)
+        super().__init__(target, format, [*earlier, *(linker.diagnostics if linker else ())], files)
         self.linker = linker
         if linker:
             self._write(linker.program, linker.floor)

@@ -1,17 +1,31 @@
-"""Targets: a CPU table and the syntax table that it names."""
+"""Targets: a CPU table, the syntax table that it names, and what its output is like."""
+
+from __future__ import annotations
 
 import os
 import re
 from functools import cache
+from typing import NamedTuple
 
+from smalpy.cpu.table import Cpu
 from smalpy.diagnostics.suggest import closest
 from smalpy.errors import UsageError
-from smalpy.syntax.table import Syntax
+from smalpy.syntax.table import Syntax, bundled_syntax
 from smalpy.tables.tablefile import Section, bundled_names, bundled_path, read_table
 
 _BY_SUFFIX = {".a": "smal", ".o": "smal"}
 _COMMENT = re.compile(r"smalpy:[ \t]*target[ \t]*=[ \t]*([\w-]+)")
 _COMMENT_LINES = 5
+
+
+class Output(NamedTuple):
+    """What a target writes when no flag says otherwise."""
+
+    format: str
+    suffix: str
+    loads_at: int | None  # A file with this suffix is loaded here, whatever it was built for.
+    is_filled: bool  # Whether such a file is padded down to that address.
+    extent: str  # What a flat image spans: the bytes stored, or more.
 
 
 class Target:
@@ -20,26 +34,51 @@ class Target:
     def __init__(self, name: str, table: Section) -> None:
         self.name = name
         self.description = table.get("description", "")
-        self.syntax = _load_syntax(table.choice("syntax", bundled_names("syntax")))
+        self.syntax: Syntax = bundled_syntax(table.choice("syntax", bundled_names("syntax")))
+        self.cpu = Cpu(table)
+        self.memory = _read_memory(table)
+        self.origin = table.get("origin", self.memory.start if self.memory else 0)
+        self.address_bits = (self.memory.stop - 1).bit_length() if self.memory else 32
+        self.output = _read_output(table.section("output"), self.syntax)
+        self.listed_cells = table.number("listed_cells", 4, 1, 16)
         table.finish()
 
 
-@cache
-def _load_syntax(name: str) -> Syntax:
-    return Syntax(read_table(bundled_path("syntax", name)))
+def _read_memory(table: Section) -> range | None:
+    bounds = table.numbers("memory")
+    if bounds and (len(bounds) != 2 or not 0 <= bounds[0] <= bounds[1] < 1 << 32):
+        table.fail("memory must be [lowest address, highest address], within 32 bits")
+    return range(bounds[0], bounds[1] + 1) if bounds else None
+
+
+def _read_output(section: Section, syntax: Syntax) -> Output:
+    loads_at = section.get("loads_at", -1)
+    output = Output(
+        "obj" if syntax.is_relocatable else "bin",
+        section.get("suffix", ".o" if syntax.is_relocatable else ".bin"),
+        None if loads_at < 0 else loads_at,
+        section.get("filled", False),
+        section.choice("extent", ("stored", "from-origin", "reached"), "stored"),
+    )
+    section.finish()
+    return output
 
 
 @cache
-def load_target(name: str) -> Target:
+def bundled_target(name: str) -> Target:
     names = bundled_names("cpu")
     if name not in names:
         guess = closest(name, names)
         hint = f"did you mean {guess}? The" if guess else "the"
         raise UsageError(f"unknown target {name}; {hint} targets are {', '.join(names)}")
-    return Target(name, read_table(bundled_path("cpu", name)))
+    return Target(name, read_table(bundled_path("cpu", name), "cpu"))
 
 
-def choose_target(name: str | None, path: str, text: str) -> Target:
+def load_target(name: str | Target) -> Target:
+    return name if isinstance(name, Target) else bundled_target(name)
+
+
+def choose_target(name: str | Target | None, path: str, text: str) -> Target:
     """The target that is asked for, else the one a comment names, else the suffix's."""
     if name is None:
         comment = _COMMENT.search("\n".join(text.split("\n", _COMMENT_LINES)[:_COMMENT_LINES]))

@@ -69,3 +69,10 @@ def test_link(case, folder, cli):
     assert cli("control.a").status == 0
     linked = cli("link", *[f"{name}.o" for name in modules], "-o", "-")
     assert linked.out == Path("control.o").read_bytes()
+
+
+@cases("*/*.bytes")
+def test_image(case, folder, cli):
+    run = cli(*stage(case, folder), "-f", "bin", "-o", "-")
+    assert run.status == 0
+    assert run.out == bytes.fromhex(case.read_text())

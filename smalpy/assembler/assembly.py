@@ -4,11 +4,12 @@ from smalpy.assembler.job import Job
 from smalpy.assembler.module import Module
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
+from smalpy.targets import Target
 
 
 class Assembly:
     def __init__(self, job: Job, first: Pass, last: Pass, listed: bool) -> None:
-        self.target = job.target
+        self.target: Target = last.target
         self.path = job.main.path
         self.main = job.main
         self.files = list(job.files)

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from smalpy.assembler.handlers import action_for
 from smalpy.assembler.state import Pass
+from smalpy.diagnostics.diagnostic import diagnostic_at
+from smalpy.diagnostics.faults import Fault
+from smalpy.source.stack import Place, in_file, origin_of
 from smalpy.tables.opcodes import Opcode, OpType
 
 
@@ -41,6 +44,31 @@ def find_closing(
         elif kind is end:
             return index, None
     return len(statements) - 1, None
+
+
+def skip_to_closing(
+    state: Pass, bracketing: Bracketing, missing: Fault, opening: Place
+) -> Opcode | None:
+    """Skip to what `find_closing` finds. If that is nothing, say so and leave the frame."""
+    is_lenient = state.job.syntax.lenient
+    index, opcode = find_closing(state, bracketing, state.frame.index, stop_at_end=is_lenient)
+    state.skip_to(index)
+    if opcode is None:
+        _report_missing(state, missing, opening)
+        if is_lenient:
+            state.pop()
+        else:
+            state.frame.index -= 1  # The supplied END still has its work to do.
+    return opcode
+
+
+def _report_missing(state: Pass, missing: Fault, opening: Place) -> None:
+    syntax, name = state.job.syntax, origin_of(opening).statement.operation
+    is_expansion = state.frame.block.macro is not None
+    if syntax.lenient:  # SMAL blames the END that it meets.
+        state.error_in_line(missing, (0, 0), f"the {name} at {in_file(opening)} is still open")
+    elif not (missing is Fault.MISSING_ENDIF and is_expansion and syntax.expansions_close_ifs):
+        state.report.add(diagnostic_at(opening, Fault.UNMATCHED, f"this {name} is never closed"))
 
 
 def arrive(state: Pass, opcode: Opcode) -> bool:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
-from smalpy.assembler.blocks import Bracketing, arrive, find_closing
+from smalpy.assembler.blocks import Bracketing, arrive, find_closing, skip_to_closing
+from smalpy.assembler.flags import flag_name
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass, in_line
-from smalpy.diagnostics.diagnostic import diagnostic_at
+from smalpy.diagnostics.diagnostic import Severity, diagnostic_at
 from smalpy.diagnostics.faults import Fault
-from smalpy.source.stack import Place, in_file
+from smalpy.source.stack import Place
 from smalpy.syntax.expressions import require_absolute
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
-from smalpy.tables.values import signed
+from smalpy.tables.values import offset_of, signed
 
 Test = Callable[[Pass], bool]
 
@@ -41,8 +42,28 @@ def _minus_one(parser: Parser) -> Test:
     return holds
 
 
+def _any_of_bits(mask: int) -> Callable[[Parser], Test]:
+    def parse(parser: Parser) -> Test:
+        expression = parser.expression()
+        return lambda state: bool(offset_of(state.layout_value(expression)) & mask)
+
+    return parse
+
+
+def _flag_is(wanted: bool) -> Callable[[Parser], Test]:
+    def parse(parser: Parser) -> Test:
+        name = flag_name(parser)
+        return lambda state: (name in state.flags) == wanted
+
+    return parse
+
+
 TESTS: dict[str, Callable[[Parser], Test]] = {
     "minus-one": _minus_one,
+    "nonzero": _any_of_bits(-1),
+    "bit-0": _any_of_bits(1),
+    "flag-set": _flag_is(True),
+    "flag-clear": _flag_is(False),
     "always": lambda parser: lambda state: True,
 }
 
@@ -59,7 +80,7 @@ def if_(parser: Parser, opcode: Opcode) -> Action:
     def run(state: Pass) -> None:
         state.open_ifs.append(state.place)
         if not holds(state):
-            _skip(state, _ONE_BRANCH)
+            _skip(state, is_taken=False)
 
     return run
 
@@ -72,8 +93,11 @@ def else_(parser: Parser, opcode: Opcode) -> Action:
     def run(state: Pass) -> None:
         if not state.open_ifs:
             _report_stray(state, opcode)
+            if not state.job.syntax.lenient:
+                return
             state.open_ifs.append(state.place)
-        _skip(state, _WHOLE_IF)
+        _check_order(state, opcode)
+        _skip(state, is_taken=True)
 
     return run
 
@@ -89,20 +113,27 @@ def endif(parser: Parser, opcode: Opcode) -> Action:
     return run
 
 
-def _skip(state: Pass, bracketing: Bracketing) -> None:
+def _skip(state: Pass, is_taken: bool) -> None:
     """Skip to the next branch that is to be assembled, or to the end of the IF."""
     while True:
-        index, opcode = find_closing(state, bracketing, state.frame.index, stop_at_end=True)
-        state.skip_to(index)
-        if opcode is None:
-            detail = f"the IF at {in_file(state.open_ifs.pop())} is still open"
-            state.error_in_line(Fault.MISSING_ENDIF, (0, 0), detail)
-            state.pop()
+        opcode = skip_to_closing(state, _ONE_BRANCH, Fault.MISSING_ENDIF, state.open_ifs[-1])
+        if opcode is None or opcode.type is OpType.ENDIF:
+            state.open_ifs.pop()
+            if opcode:
+                arrive(state, opcode)
             return
-        if arrive(state, opcode):
-            if opcode.type is bracketing.closes:
-                state.open_ifs.pop()
+        _check_order(state, opcode)
+        if not is_taken and arrive(state, opcode):
             return
+
+
+def _check_order(state: Pass, opcode: Opcode) -> None:
+    """ELSE is the last branch, though SMAL does not mind."""
+    if not state.job.syntax.lenient:
+        if state.open_ifs[-1] in state.past_else:
+            _report_unmatched(state, state.place, f"this {opcode.name} follows an ELSE")
+        if opcode.type is OpType.ELSE:
+            state.past_else.add(state.open_ifs[-1])
 
 
 def close_ifs_on_exit(state: Pass) -> None:
@@ -126,4 +157,5 @@ def _report_stray(state: Pass, opcode: Opcode) -> None:
 
 def _report_unmatched(state: Pass, place: Place, detail: str) -> None:
     if state.is_final:
-        state.report.add(diagnostic_at(place, Fault.UNMATCHED, detail, severity="warning"))
+        severity: Severity = "warning" if state.job.syntax.lenient else "error"
+        state.report.add(diagnostic_at(place, Fault.UNMATCHED, detail, severity=severity))

@@ -1,26 +1,32 @@
 """The directives that store data."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass
-from smalpy.diagnostics.faults import Fault
-from smalpy.source.reading import to_bytes
+from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.source.reading import BLANKS, from_bytes, to_bytes
 from smalpy.syntax.expressions import Constant, Expression
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.values import Item, Value, join, signed, split, storable
 
 _BYTE_ITEMS: list[Item] = [(1, byte) for byte in range(256)]
+_BETWEEN_SEPARATORS = re.compile(rf"(?:'[^']*'?|[^',{BLANKS}])+")
+_TEXT_PIECE = re.compile(rf"'((?:[^']|'')*)('?)|[{BLANKS}]+|,|[^',{BLANKS}]+")
 
 
 class ObjectList:
     """Gathers what one statement stores. Constants are ready at once; the rest wait for a pass."""
 
-    def __init__(self, parser: Parser, width: int = 1) -> None:
+    def __init__(self, parser: Parser, width: int = 1, range_name: str = "either-sign") -> None:
         self._parser = parser
         self._width = width
-        self._allowed = storable(8 * width)
+        self._allowed = storable(parser.cell * width)
+        if range_name == "any-sign":
+            self._allowed = range(-self._allowed.stop, self._allowed.stop)
+        self._is_cut = range_name == "cut"
         self._items: list[Item] = []
         self._waiting: list[tuple[int, Expression]] = []
         self._cells = 0
@@ -34,8 +40,15 @@ class ObjectList:
         except UnicodeEncodeError as error:
             self._parser.flaw(Fault.BOUNDS, lexeme, f"{text[error.start]} has no code here")
             data = bytes(len(text))
-        self._items += map(_BYTE_ITEMS.__getitem__, data)
-        self._cells += len(data)
+        self.put_bytes(data)
+
+    def put_bytes(self, data: bytes) -> None:
+        """Store each byte as an item of its own."""
+        width = self._width
+        self._items += (
+            map(_BYTE_ITEMS.__getitem__, data) if width == 1 else [(width, b) for b in data]
+        )
+        self._cells += len(data) * width
 
     def put_expression(self) -> None:
         """Parse one operand and store its value."""
@@ -67,7 +80,7 @@ class ObjectList:
         offset, base = split(value)
         number = signed(offset, state.job.syntax.bits)
         allowed = self._allowed
-        if number in allowed:
+        if number in allowed or self._is_cut:
             return value
         state.error(
             Fault.BOUNDS, expression.span, f"{number} is not in {allowed[0]}..{allowed[-1]}"
@@ -77,11 +90,59 @@ class ObjectList:
 
 @handles(OpType.DATA)
 def data(parser: Parser, opcode: Opcode) -> Action:
-    objects = ObjectList(parser, opcode.options["width"])
-    objects.put_expression()
+    options = opcode.options
+    objects = ObjectList(parser, options["width"], options["range"])
+    takes_strings = options["strings"] != "value"
+    for _ in _operands(parser, options["blanks_separate"]):
+        if takes_strings and parser.at_string and parser.lookahead.value in ("", ","):
+            objects.put_string(to_bytes)
+        else:
+            objects.put_expression()
+    return objects.put_object
+
+
+def _operands(parser: Parser, blanks_separate: bool) -> Iterator[None]:
+    """Bring the parser to each operand in turn. There is always at least one."""
+    text = parser.text
+    if blanks_separate:
+        for start, end in [item.span() for item in _BETWEEN_SEPARATORS.finditer(text)] or [(0, 0)]:
+            parser.start(text[:end], start)
+            yield
+            if not parser.at_end:
+                parser.unexpected(Fault.COMMA_EXPECTED)
+        parser.hold(text)
+        return
+    skips_empty = parser.syntax.skips_empty_operands and not parser.syntax.lenient
+    while skips_empty and parser.accept(","):
+        pass
+    yield
     while not parser.at_end:
         parser.comma()
-        objects.put_expression()
+        if not (skips_empty and parser.lexeme.value in ("", ",")):
+            yield
+
+
+@handles(OpType.TEXT, raw=True)
+def bare_text(parser: Parser, opcode: Opcode) -> Action:
+    """Chipper's DA: outside apostrophes, text is folded to upper case and its blanks shrink."""
+    text = parser.text.rstrip(f",{BLANKS}")
+    pieces = []
+    for match in _TEXT_PIECE.finditer(text):
+        quoted, closing = match.groups()
+        if quoted is not None:
+            pieces.append(quoted.replace("''", "'") or "'" * bool(closing))
+            if not closing:
+                parser.flaws.append(
+                    Flaw(Fault.MISSING_QUOTE, match.span(), "the text is never closed")
+                )
+        elif match[0] == ",":
+            detail = f"{opcode.name} takes one string; put apostrophes around a comma"
+            parser.flaws.append(Flaw(Fault.OPERAND_COUNT, match.span(), detail))
+        else:
+            pieces.append(" " if match[0][0] in BLANKS else match[0])
+            pieces[-1] = from_bytes(to_bytes(pieces[-1]).upper())
+    objects = ObjectList(parser)
+    objects.put_bytes(to_bytes("".join(pieces)))
     return objects.put_object
 
 

@@ -1,21 +1,24 @@
-"""Giving values to names and to the location counter."""
+"""Giving values to names."""
+
+from collections import defaultdict
 
 from smalpy.assembler.handlers import handles
-from smalpy.assembler.state import Pass
+from smalpy.assembler.state import Pass, WaitingConstant
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.source.stack import in_file
 from smalpy.source.statement import Label, label_span
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, offset_of
+from smalpy.tables.values import Value, offset_of, split
 
 
 def define_label(state: Pass, label: Label) -> None:
     symbol = state.job.symbols.lookup(label[0])
     if symbol.is_set:
-        report_duplicate(state, symbol, label_span(label))
-    elif not symbol.fixed or symbol.value is None:
+        _redefine(state, symbol, state.location(), label_span(label))
+        return
+    if not symbol.fixed or symbol.value is None:
         symbol.value = state.location()
         symbol.defined_at = state.place
     elif symbol.value != state.location():
@@ -31,6 +34,8 @@ def assignment(parser: Parser, opcode: Opcode) -> Action:
     def assign(state: Pass) -> None:
         if symbol.fixed:
             report_duplicate(state, symbol, _target_span(state))
+            if not state.job.syntax.lenient:
+                return
         unknowns = state.unknowns
         value = expression.evaluate(state)
         if state.unknowns == unknowns:
@@ -50,23 +55,64 @@ def constant(parser: Parser, opcode: Opcode) -> Action:
     def define(state: Pass) -> None:
         unknowns = state.unknowns
         value = expression.evaluate(state)
+        is_known = state.unknowns == unknowns
         if symbol.is_set:
-            report_duplicate(state, symbol, _target_span(state))
-        elif state.unknowns == unknowns:
+            _redefine(state, symbol, value, _target_span(state))
+            return
+        if is_known:
             if symbol.used_early and symbol.value not in (None, value):
                 _report_phase(state, symbol, value, _target_span(state))
             symbol.value = value
-        if not symbol.is_set:
-            symbol.defined_at = state.place
+        else:
+            symbol.is_late = True
+            if opcode.options["resolved"] and not state.is_final:
+                variables = [(each, each.value) for each in expression.symbols() if each.is_set]
+                state.waiting.append(
+                    WaitingConstant(symbol, expression, state.location(), variables)
+                )
+        symbol.defined_at = state.place
         symbol.fixed = symbol.is_set = True
 
     return define
 
 
-@handles(OpType.ORIGIN)
-def origin(parser: Parser, opcode: Opcode) -> Action:
-    expression = parser.expression()
-    return lambda state: state.move_to(state.layout_value(expression))
+def resolve_constants(state: Pass) -> None:
+    """Between the passes, work out the constants that needed later names, each after its own."""
+    waiting = {constant.symbol: constant for constant in state.waiting}
+    needs = {symbol: waiting.keys() & each.expression.symbols() for symbol, each in waiting.items()}
+    users = defaultdict(list)
+    for symbol, needed in needs.items():
+        for each in needed:
+            users[each].append(symbol)
+    ready = [symbol for symbol, needed in needs.items() if not needed]
+    for symbol in ready:
+        symbol.value = _value_where_written(state, waiting[symbol])
+        for user in users[symbol]:
+            needs[user].remove(symbol)
+            if not needs[user]:
+                ready.append(user)
+    for symbol, needed in needs.items():
+        symbol.is_circular = bool(needed)
+
+
+def _value_where_written(state: Pass, constant: WaitingConstant) -> Value:
+    latest = [(symbol, symbol.value) for symbol, _ in constant.variables]
+    for symbol, value in constant.variables:
+        if not symbol.fixed:
+            symbol.value = value
+    state.offset, state.base = split(constant.location)
+    result = constant.expression.evaluate(state)
+    for symbol, value in latest:
+        symbol.value = value
+    return result
+
+
+def _redefine(state: Pass, symbol: Symbol, value: Value, span: Span) -> None:
+    """The first definition stands. SMAL goes on to blame any assignment above as well."""
+    syntax = state.job.syntax
+    if not (syntax.may_restate and symbol.fixed and symbol.value == value):
+        report_duplicate(state, symbol, span)
+    symbol.fixed |= syntax.lenient
 
 
 def report_duplicate(state: Pass, symbol: Symbol, span: Span) -> None:

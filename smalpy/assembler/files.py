@@ -1,10 +1,13 @@
 """Entering and leaving files: USE and END."""
 
 import os
+import re
 
 from smalpy import limits
 from smalpy.assembler.conditionals import close_ifs_on_exit
 from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.linkage import start
+from smalpy.assembler.repeats import abandon_frame
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.diagnostics.suggest import closest
@@ -14,11 +17,12 @@ from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
+_QUOTED = re.compile("\"[^\"]*\"|'[^']*'")
+
 
 @handles(OpType.USE)
 def use(parser: Parser, opcode: Opcode) -> Action:
-    span = span_of(parser.lexeme)
-    name = parser.string()
+    name, span = file_name(parser, opcode)
     if name is None:
         return do_nothing
 
@@ -30,6 +34,19 @@ def use(parser: Parser, opcode: Opcode) -> Action:
             state.error(Fault.CANNOT_USE, span, str(error))
 
     return run
+
+
+def file_name(parser: Parser, opcode: Opcode) -> tuple[str | None, Span]:
+    """A file's name is taken as it is written, whatever the syntax makes of other strings."""
+    if quoted := _QUOTED.match(parser.text):
+        parser.start(parser.text, quoted.end())
+        return quoted[0][1:-1], quoted.span()
+    if opcode.options.get("bare") and parser.text:
+        name = parser.rest()
+        suffix = "" if os.path.splitext(name)[1] else opcode.options["suffix"]
+        return name + suffix, (0, len(name))
+    span = span_of(parser.lexeme)
+    return parser.string(), span
 
 
 def find_file(state: Pass, name: str, span: Span) -> str | None:
@@ -67,13 +84,14 @@ def _cycle(state: Pass, block: Block) -> list[str]:
 
 @handles(OpType.END)
 def end(parser: Parser, opcode: Opcode) -> Action:
+    """In SMAL this leaves a macro too. Elsewhere it always ends the file."""
+    set_start = start(parser, opcode) if opcode.options["start"] and parser.text else do_nothing
+
     def leave(state: Pass) -> None:
+        set_start(state)
+        while state.frame.block.macro is not None and not state.job.syntax.lenient:
+            abandon_frame(state)
         close_ifs_on_exit(state)
         state.pop()
 
     return leave
-
-
-@handles(OpType.END_OF_BLOCK)
-def end_of_block(parser: Parser, opcode: Opcode) -> Action:
-    return Pass.pop

@@ -18,11 +18,15 @@ from smalpy.tables.opcodes import Action, Opcode, OpType
 Handler = Callable[[Parser, Opcode], Action]
 
 HANDLERS: dict[OpType, Handler] = {}
+_TAKE_RAW_TEXT: set[OpType] = set()
 
 
-def handles(*types: OpType) -> Callable[[Handler], Handler]:
+def handles(*types: OpType, raw: bool = False) -> Callable[[Handler], Handler]:
+    """Register a handler. One that is `raw` gets `parser.text`, with nothing read from it."""
+
     def register(handler: Handler) -> Handler:
         HANDLERS.update(dict.fromkeys(types, handler))
+        _TAKE_RAW_TEXT.update(types if raw else ())
         return handler
 
     return register
@@ -45,13 +49,18 @@ def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
 def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:
     """Make a statement ready to run."""
     action = action_for(state, statement, opcode)
+    if state.job.syntax.aligning_flag:
+        action = _with_alignment(action)
     statement.action = _with_line_flaws(action, statement.flaws) if statement.flaws else action
     statement.opcode = opcode
 
 
 def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     parser = state.job.parser
-    parser.start(statement.operands)
+    if opcode.type in _TAKE_RAW_TEXT:
+        parser.hold(statement.operands)
+    else:
+        parser.start(statement.operands)
     parser.target = statement.target[0] if statement.target else ""
     try:
         action = HANDLERS[opcode.type](parser, opcode)
@@ -74,6 +83,17 @@ def _with_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
         for flaw in flaws:
             state.error(*flaw)
         return action(state)
+
+    return run
+
+
+def _with_alignment(action: Action) -> Action:
+    """While the syntax's flag is set, every statement ends at an even address."""
+
+    def run(state: Pass) -> None:
+        action(state)
+        if state.offset % 2 and state.job.syntax.aligning_flag in state.flags:
+            state.move_to(state.location(1))
 
     return run
 

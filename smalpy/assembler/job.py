@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
+from smalpy.cpu.operands import OperandReader
 from smalpy.diagnostics.suggest import Suggester
 from smalpy.source.reading import read_text
 from smalpy.source.search import SearchPath
 from smalpy.source.stack import Block
-from smalpy.syntax.parser import Parser
-from smalpy.syntax.splitters import make_splitter
-from smalpy.tables.opcodes import OpcodeTable
+from smalpy.source.statement import Statement
+from smalpy.syntax.parser import Parser, TooDeepError
+from smalpy.syntax.splitters import SPLITTERS
+from smalpy.tables.opcodes import Opcode, OpcodeTable, OpType
 from smalpy.tables.pool import StringPool
 from smalpy.tables.symbols import SymbolTable
 from smalpy.tables.tablefile import BUNDLED_HEADERS
@@ -30,8 +32,10 @@ class Job:
         self.pool = StringPool(syntax.fold_name)
         self.symbols = SymbolTable(self.pool)
         self.opcodes = OpcodeTable(syntax.directives)
-        self.parser = Parser(syntax, self.symbols)
-        self.splitter = make_splitter(syntax)
+        self.parser = Parser(syntax, self.symbols, target.cpu.cell)
+        self.mnemonics = {syntax.fold_operation(n): m for n, m in target.cpu.mnemonics.items()}
+        self._instructions: dict[Target, dict[str, Opcode]] = {}
+        self.splitter = SPLITTERS[syntax.splitter](syntax, self)
         self.search_path = SearchPath(use_folders, BUNDLED_HEADERS)
         self.suggester = Suggester()
         self.main = self.splitter.file_block(text, path)
@@ -46,3 +50,42 @@ class Job:
             self.files[path] = self.splitter.file_block(read_text(path), path)
             self.source_lines += len(self.files[path].statements)
         return self.files[path]
+
+    def instructions(self, target: Target) -> dict[str, Opcode]:
+        """The opcode table's entries for a CPU."""
+        if target not in self._instructions:
+            reader = OperandReader(self.parser, target.cpu)
+            self._instructions[target] = {
+                self.syntax.fold_operation(name): Opcode(
+                    name, OpType.INSTRUCTION, {"mnemonic": mnemonic, "reader": reader}
+                )
+                for name, mnemonic in target.cpu.mnemonics.items()
+            }
+        return self._instructions[target]
+
+    def is_instruction(self, statement: Statement) -> bool:
+        """Whether a statement is a bare mnemonic with well-formed operands. It leaves no trace."""
+        mnemonic = self.mnemonics.get(statement.operation)
+        if mnemonic is None or statement.labels:
+            return False
+        parser = Parser(self.syntax, SymbolTable(self.pool))
+        parser.hold(statement.operands)
+        try:
+            operands = OperandReader(parser, self.target.cpu).read()
+        except TooDeepError:
+            return False
+        shapes = tuple(operand.shape for operand in operands)
+        return not parser.flaws and bool(mnemonic.match(shapes).encoders)
+
+    def prepare_pass(self) -> None:
+        self.symbols.clear_marks()
+        symbols = self.symbols.entries
+        if any(
+            name in symbols and symbols[name].defined_at for name in self.parser.doubtful_operators
+        ):
+            # A word that was read as an operator has since become a name, so parse afresh.
+            self.parser.doubtful_operators.clear()
+            self.opcodes = OpcodeTable(self.syntax.directives)
+            self._instructions.clear()
+            self.macros.clear()
+        self.opcodes.forget_macros()

@@ -12,12 +12,18 @@ from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import describe_base, round_up, signed, split
+from smalpy.tables.values import MODULE, describe_base, round_up, signed, split
 
 
 @handles(OpType.EXTERNAL)
 def external(parser: Parser, opcode: Opcode) -> Action:
     return _for_each_name(parser, _make_external)
+
+
+@handles(OpType.LIBRARY)
+def library(parser: Parser, opcode: Opcode) -> Action:
+    """Names that are external unless the program defines them itself."""
+    return _for_each_name(parser, lambda state, symbol, _: state.library.add(symbol.name))
 
 
 @handles(OpType.EXPORT)
@@ -98,9 +104,11 @@ def start(parser: Parser, opcode: Opcode) -> Action:
 
 def close_module(state: Pass) -> None:
     """Fix the size and the exports, which only the end of a pass can tell."""
-    state.note_extent()
+    state.close_run()
     module = state.module
-    module.size = round_up(module.size, MODULE_ALIGNMENT)
+    bits = state.job.syntax.bits
+    reached = [signed(end, bits) for run in module.runs if run.base == MODULE for end in run[1:3]]
+    module.size = round_up(max([0, *reached]), MODULE_ALIGNMENT)
     module.final_location = state.location()
     symbols = state.job.symbols
     if state.is_final and any(symbol.exported_at for symbol in symbols.entries.values()):

@@ -5,6 +5,7 @@ from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.reading import BLANKS
 from smalpy.syntax.expressions import require_absolute
+from smalpy.syntax.lexer import NUMBER, STRING
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.values import signed
@@ -21,10 +22,24 @@ def list_level(parser: Parser, opcode: Opcode) -> Action:
     return run
 
 
+@handles(OpType.LIST_SWITCH, raw=True)
+def list_switch(parser: Parser, opcode: Opcode) -> Action:
+    """MAC's `$-PRINT` and `$+MACRO`. Its other controls have no effect here."""
+    subject, is_on = parser.text.upper(), opcode.options["on"]
+    return lambda state: state.transcript.switch(subject, is_on)
+
+
 @handles(OpType.TITLE)
 def title(parser: Parser, opcode: Opcode) -> Action:
+    is_quoted = opcode.options["quoted"]
+    text = parser.string() if is_quoted and parser.lexeme.type == STRING else parser.rest()
     parser.rest()
-    return lambda state: state.transcript.control("title", _rest_of_line(state), state.place)
+
+    def run(state: Pass) -> None:
+        heading = (text or "") if is_quoted else _rest_of_line(state)
+        state.transcript.control("title", heading, state.place)
+
+    return run
 
 
 @handles(OpType.SUBTITLE)
@@ -42,7 +57,12 @@ def subtitle(parser: Parser, opcode: Opcode) -> Action:
 
 @handles(OpType.PAGE)
 def page(parser: Parser, opcode: Opcode) -> Action:
-    return lambda state: state.transcript.control("page", "", state.place)
+    """Where the table allows it, an operand gives the size of a page instead."""
+    if not opcode.options["size"] or parser.at_end:
+        return lambda state: state.transcript.control("page", "", state.place)
+    size = str(parser.number()) if parser.lexeme.type == NUMBER else ""
+    parser.rest()
+    return lambda state: state.transcript.control("size", size, state.place)
 
 
 @handles(OpType.ERROR)

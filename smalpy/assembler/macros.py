@@ -6,16 +6,19 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from smalpy import limits
-from smalpy.assembler.blocks import Bracketing, arrive, find_closing
+from smalpy.assembler.blocks import Bracketing, arrive, skip_to_closing
+from smalpy.assembler.definitions import define_label
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
-from smalpy.source.stack import Block, Place, in_file
+from smalpy.source.stack import Block, Place
+from smalpy.source.statement import Statement
+from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
-from smalpy.syntax.table import Syntax
 from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.values import MODULE
 
-_BODY = Bracketing(frozenset({OpType.MACRO}), OpType.ENDMAC)
+_BODY = Bracketing(frozenset({OpType.MACRO, OpType.REPEAT}), OpType.ENDMAC)
 
 # An argument's text, or how to work it out at the call.
 Argument = str | Callable[[Pass], str]
@@ -31,37 +34,55 @@ class Heading(NamedTuple):
     formals: tuple[Formal, ...]
 
 
+class Body(NamedTuple):
+    """Each line is a `str.format` template, with a slot for each parameter and local name."""
+
+    templates: Sequence[str]
+    local_names: int = 0
+
+
 class MacroStyle(NamedTuple):
     """How a syntax writes a heading, splits a body at its parameters, and binds arguments."""
 
     heading: Callable[[Parser], Heading | None]
-    templates: Callable[[Sequence[str], Heading, Syntax], list[str]]
+    body: Callable[[Pass, Sequence[Statement], Heading], Body]
     arguments: Callable[[Parser, Heading], list[Argument]]
+    keeps_closing_labels: bool = False
 
 
 STYLES: dict[str, MacroStyle] = {}
 
 
 class Macro(Opcode):
-    """An opcode with a body. Each line is a `str.format` template with a slot per parameter."""
+    """An opcode with a body. It remembers its expansion for each list of arguments."""
 
-    __slots__ = ("defined_at", "expansions", "heading", "line_numbers", "style", "templates")
+    __slots__ = ("body", "defined_at", "expansions", "heading", "line_numbers", "style")
 
-    def __init__(
-        self, heading: Heading, style: MacroStyle, templates: Sequence[str], defined_at: Place
-    ) -> None:
+    def __init__(self, heading: Heading, style: MacroStyle, body: Body, defined_at: Place) -> None:
         super().__init__(heading.name, OpType.CALL, {})
         self.heading = heading
         self.style = style
-        self.templates = templates
+        self.body = body
         self.defined_at = frame, index = defined_at
-        self.line_numbers = frame.block.line_numbers[index + 1 : index + 2 + len(templates)]
+        count, numbers = len(body.templates), frame.block.line_numbers
+        last = min(index + 1 + count, len(numbers) - 1)
+        self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
         self.expansions: dict[tuple[str, ...], Block] = {}
 
-    def expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
+    def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
+        if state.frame.depth >= limits.MACRO_DEPTH:
+            hint = "a recursive macro needs a condition that ends it"
+            state.fatal(Fault.LIMIT, f"macros are nested over {limits.MACRO_DEPTH:,} deep", hint)
+        if self.body.local_names:
+            first = state.local_names + 1
+            state.local_names += self.body.local_names
+            arguments += tuple([f"??{n:04}" for n in range(first, state.local_names + 1)])
+        return self.expansions.get(arguments) or self._expand(state, arguments)
+
+    def _expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         longest = max(map(len, arguments), default=0)
         lines = []
-        for template in self.templates:
+        for template in self.body.templates:
             # Judging by the slots avoids building a line only to refuse it.
             if longest * template.count("{") > limits.EXPANDED_LINE_LENGTH:
                 most = limits.EXPANDED_LINE_LENGTH
@@ -86,39 +107,58 @@ def definition(parser: Parser, opcode: Opcode) -> Action:
     heading = style.heading(parser)
 
     def define(state: Pass) -> None:
-        frame, index = place = state.place
-        lines = collect_body(state)
-        if heading is None:
-            return
-        job = state.job
-        key = heading, lines, frame.block.path, frame.block.line_numbers[index]
-        if key not in job.macros:
-            templates = style.templates(lines, heading, job.syntax)
-            job.macros[key] = Macro(heading, style, templates, place)
-        state.opcodes[heading.name] = job.macros[key]
+        if macro := store_macro(state, heading, style):
+            state.opcodes[macro.name] = macro
 
     return define
 
 
-def collect_body(state: Pass) -> tuple[str, ...]:
-    """Read on to the end of the body that the current statement opens, and return its lines."""
-    frame, start = opening = state.place
-    end, closing = find_closing(state, _BODY, start, stop_at_end=True)
-    state.skip_to(end)
-    if closing is None:
-        detail = f"the MACRO at {in_file(opening)} is still open"
-        state.error_in_line(Fault.MISSING_ENDMAC, (0, 0), detail)
-        state.pop()
-    else:
-        arrive(state, closing)
-    return tuple([statement.text for statement in frame.statements[start + 1 : end]])
+def store_macro(state: Pass, heading: Heading | None, style: MacroStyle) -> Macro | None:
+    """Read on to the end of the body that the current statement opens, and make it a macro."""
+    frame, start = place = state.place
+    end, closing = skip_to_closing(state, _BODY, Fault.MISSING_ENDMAC, place), state.statement
+    if end:
+        arrive(state, end)
+    if heading is None or not (end or state.job.syntax.lenient):
+        return None
+    statements = frame.statements[start + 1 : frame.index]
+    job = state.job
+    if style.keeps_closing_labels and closing.labels:
+        statements = [*statements, job.splitter[f"{closing.labels[0][0]}:"]]
+    key = heading, frame.block.path, frame.block.line_numbers[start], *statements
+    if key not in job.macros:
+        job.macros[key] = Macro(heading, style, style.body(state, statements, heading), place)
+    return job.macros[key]
+
+
+def value_argument(parser: Parser) -> Argument:
+    """An expression that is passed as the digits of its value."""
+    expression = parser.expression()
+    written = parser.syntax.numbers.written.format
+    if type(expression) is Constant:
+        return written(expression.value)
+
+    def text(state: Pass) -> str:
+        value = expression.evaluate(state)
+        if isinstance(value, int):
+            return written(value)
+        offset, base = value
+        return f"{'REL(0)' if base == MODULE else base}+{offset}"
+
+    return text
 
 
 @handles(OpType.ENDMAC)
 def stray_endmac(parser: Parser, opcode: Opcode) -> Action:
     def run(state: Pass) -> None:
-        detail = f"no macro is open for this {opcode.name}"
-        state.error_in_line(Fault.INVALID_DIRECTIVE, state.statement.operation_span, detail)
+        statement, syntax = state.statement, state.job.syntax
+        start, end = statement.operation_span
+        label = statement.text[start:end], start
+        if opcode.options["borrowed"] and state.job.symbols.lookup(label[0]).is_mentioned:
+            define_label(state, label)
+        else:
+            fault = Fault.INVALID_DIRECTIVE if syntax.lenient else Fault.UNMATCHED
+            state.error_in_line(fault, (start, end), f"no macro is open for this {opcode.name}")
 
     return run
 
@@ -130,9 +170,6 @@ def call(parser: Parser, macro: Opcode) -> Action:
 
     def run(state: Pass) -> None:
         texts = tuple([each if isinstance(each, str) else each(state) for each in arguments])
-        if state.frame.depth >= limits.MACRO_DEPTH:
-            hint = "a recursive macro needs a condition that ends it"
-            state.fatal(Fault.LIMIT, f"macros are nested over {limits.MACRO_DEPTH:,} deep", hint)
-        state.push(macro.expansions.get(texts) or macro.expand(state, texts))
+        state.push(macro.block_for(state, texts))
 
     return run

@@ -18,6 +18,16 @@ class Common(NamedTuple):
     position: int  # How many chunks come before it.
 
 
+class Run(NamedTuple):
+    """A stretch that the location counter covered without being moved."""
+
+    base: Base
+    start: int
+    end: int
+    first: int  # Its chunks, as a slice.
+    last: int
+
+
 class Placed(NamedTuple):
     """A value, and the statement that gave it."""
 
@@ -29,6 +39,7 @@ class Module:
     def __init__(self, name: str) -> None:
         self.name = name
         self.chunks: list[Chunk] = []
+        self.runs: list[Run] = []
         self.commons: list[Common] = []
         self.exports: dict[str, Placed] = {}
         self.start: Placed | None = None

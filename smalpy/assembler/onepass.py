@@ -4,16 +4,23 @@ from smalpy.assembler import (  # noqa: F401  Importing a module registers its h
     conditionals,
     data,
     files,
+    flags,
+    instructions,
     linkage,
     listing_control,
+    location,
+    mac_macros,
     macros,
+    repeats,
     smal_macros,
     unknown,
 )
 from smalpy.assembler.assembly import Assembly
-from smalpy.assembler.definitions import define_label
+from smalpy.assembler.definitions import resolve_constants
 from smalpy.assembler.handlers import bind
 from smalpy.assembler.job import Job
+from smalpy.assembler.labels import define_labels
+from smalpy.assembler.placement import check_placement
 from smalpy.assembler.prelude import Defines, prelude
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.diagnostic import FatalError
@@ -30,8 +37,7 @@ def onepass(state: Pass) -> None:
         if frame.depth < transcript.level:
             transcript.rows.append((frame, index, len(chunks)))
         if statement.labels:
-            for label in statement.labels:
-                define_label(state, label)
+            statement = define_labels(state, statement)
         if statement.operation:
             opcode = find_opcode(statement.operation, no_opcode)
             if opcode is not statement.opcode:
@@ -44,8 +50,7 @@ def run_passes(job: Job, defines: Defines, listing: bool) -> Assembly:
     definitions = prelude(job, defines)
     passes = []
     for is_final in (False, True):
-        job.symbols.clear_marks()
-        job.opcodes.forget_macros()
+        job.prepare_pass()
         state = Pass(job, is_final, listing)
         passes.append(state)
         try:
@@ -58,4 +63,6 @@ def run_passes(job: Job, defines: Defines, listing: bool) -> Assembly:
             break
         conditionals.report_open_ifs(state)
         linkage.close_module(state)
+        check_placement(state)
+        resolve_constants(state)
     return Assembly(job, first=passes[0], last=passes[-1], listed=listing)

@@ -1,17 +1,29 @@
-"""SMAL's macros: name, list and value parameters, and joining with apostrophes."""
+"""SMAL's macros: name, list and value parameters, and joining with apostrophes.
+
+A syntax that has no macros of its own borrows these.
+"""
 
 import re
 from collections.abc import Callable, Sequence
 
-from smalpy.assembler.macros import STYLES, Argument, Formal, Heading, MacroStyle, literal
+from smalpy.assembler.macros import (
+    STYLES,
+    Argument,
+    Body,
+    Formal,
+    Heading,
+    MacroStyle,
+    literal,
+    value_argument,
+)
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.reading import from_bytes, to_bytes
-from smalpy.syntax.expressions import Constant, Expression, require_absolute
-from smalpy.syntax.lexer import NAME
+from smalpy.source.statement import Statement
+from smalpy.syntax.expressions import Expression, require_absolute
+from smalpy.syntax.lexer import NAME, NUMBER, STRING
 from smalpy.syntax.parser import Parser
-from smalpy.syntax.table import Syntax
-from smalpy.tables.values import MODULE, offset_of, signed
+from smalpy.tables.values import offset_of, signed
 
 
 def _heading(parser: Parser) -> Heading | None:
@@ -22,7 +34,7 @@ def _heading(parser: Parser) -> Heading | None:
     while not parser.at_end:
         parser.comma()
         formals.append(_formal(parser))
-    return Heading(name.value, tuple(filter(None, formals)))
+    return Heading(parser.syntax.fold_operation(name.value), tuple(filter(None, formals)))
 
 
 def _formal(parser: Parser) -> Formal | None:
@@ -36,18 +48,36 @@ def _formal(parser: Parser) -> Formal | None:
     return Formal(name.value, kind)
 
 
-def _templates(lines: Sequence[str], heading: Heading, syntax: Syntax) -> list[str]:
+def _smal_body(state: Pass, statements: Sequence[Statement], heading: Heading) -> Body:
     """Plain text work: strings and comments get no special treatment."""
-    slots = {formal.name: slot for slot, formal in reversed(list(enumerate(heading.formals)))}
+    slots = _slots(heading, str)
 
     def store(match: re.Match[str]) -> str:
         text = match[0]
-        if text in slots:
-            return f"{{{slots[text]}}}"
-        return text[1:] if text[0] == "'" else text
+        return text[1:] if text[0] == "'" else slots.get(text, text)
 
-    pieces = re.compile(f"'+|{syntax.patterns[NAME]}")
-    return [pieces.sub(store, literal(line)) for line in lines]
+    pieces = re.compile(f"'+|{state.job.syntax.patterns[NAME]}")
+    return Body([pieces.sub(store, literal(statement.text)) for statement in statements])
+
+
+def _borrowed_body(state: Pass, statements: Sequence[Statement], heading: Heading) -> Body:
+    """Another syntax keeps its own lexemes, so its strings and numbers stay as they are."""
+    syntax, pool = state.job.syntax, state.job.pool
+    slots = _slots(heading, pool.__getitem__)
+
+    def store(match: re.Match[str]) -> str:
+        text = match[0]
+        name = text.rstrip(":")
+        return slots[pool[name]] + text[len(name) :] if pool[name] in slots else text
+
+    kept = [syntax.patterns[kind] for kind in (STRING, NUMBER) if kind in syntax.patterns]
+    pieces = re.compile("|".join([syntax.patterns[NAME], *kept]))
+    return Body([pieces.sub(store, literal(statement.text)) for statement in statements])
+
+
+def _slots(heading: Heading, fold: Callable[[str], str]) -> dict[str, str]:
+    formals = reversed(list(enumerate(heading.formals)))
+    return {fold(formal.name): f"{{{slot}}}" for slot, formal in formals}
 
 
 def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
@@ -65,22 +95,6 @@ def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
 
 def _by_name(parser: Parser) -> Argument:
     return parser.balanced_text(stop=",")
-
-
-def _by_value(parser: Parser) -> Argument:
-    expression = parser.expression()
-    written = parser.syntax.numbers.written.format
-    if type(expression) is Constant:
-        return written(expression.value)
-
-    def text(state: Pass) -> str:
-        value = expression.evaluate(state)
-        if isinstance(value, int):
-            return written(value)
-        offset, base = value
-        return f"{'REL(0)' if base == MODULE else base}+{offset}"
-
-    return text
 
 
 def _list(parser: Parser) -> Argument:
@@ -112,8 +126,9 @@ def _number(state: Pass, expression: Expression) -> int:
 
 _ACTUALS: dict[str, Callable[[Parser], Argument]] = {
     "name": _by_name,
-    "value": _by_value,
+    "value": value_argument,
     "list": _list,
 }
 
-STYLES["smal"] = MacroStyle(_heading, _templates, _arguments)
+STYLES["smal"] = MacroStyle(_heading, _smal_body, _arguments)
+STYLES["borrowed"] = MacroStyle(_heading, _borrowed_body, _arguments)

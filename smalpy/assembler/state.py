@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from smalpy import limits
 from smalpy.assembler.job import Job
-from smalpy.assembler.module import Module
+from smalpy.assembler.module import Module, Run
 from smalpy.assembler.transcript import Transcript
 from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, Severity, diagnostic_at
 from smalpy.diagnostics.faults import Fault, Span
@@ -17,7 +17,17 @@ from smalpy.source.stack import Block, Frame, Place, in_file
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import MODULE, Base, Item, Value, signed, split
+from smalpy.tables.values import MODULE, Base, Item, Value, split
+from smalpy.targets import Target
+
+
+class WaitingConstant(NamedTuple):
+    """A definition that needs later names, and what its expression meant where it stood."""
+
+    symbol: Symbol
+    expression: Expression
+    location: Value
+    variables: Sequence[tuple[Symbol, Value | None]]
 
 
 class Pass:
@@ -38,17 +48,35 @@ class Pass:
         self.statement: Statement = job.splitter.end
         self.finished = False
         self.open_ifs: list[Place] = []
+        self.past_else: set[Place] = set()
         self.use_depth = 0
         self._work_left = limits.EXPANSION_BASE
         self._lines_credited = 0
 
         # The location counter.
-        self.offset = 0
-        self.base: Base = MODULE
+        self.offset = job.target.origin
+        self.base: Base = MODULE if job.syntax.is_relocatable else None
+        self._run_start = self.offset, 0
+        # Past the end of a CPU's memory the counter must not wrap, or the fault would be hidden.
+        self._offset_mask = -1 if job.target.memory else self.mask
 
         self.unknowns = 0
         self.forward_references = 0
         self.last_guess: Place | None = None  # Where layout last hung on a forward reference.
+        self.waiting: list[WaitingConstant] = []
+        self.flags = set(job.syntax.initial_flags)
+        self.local_names = 0
+        self.library: set[str] = set()
+        self.select(job.target)
+
+    def select(self, target: Target) -> None:
+        """Switch on a CPU's instructions and register names."""
+        self.target = target
+        self.opcodes.update(self.job.instructions(target))
+        for name, number in target.cpu.variables.items():
+            symbol = self.job.symbols.lookup(name)
+            if not symbol.fixed:
+                symbol.value, symbol.is_set = number, True
 
     @property
     def place(self) -> Place:
@@ -65,21 +93,26 @@ class Pass:
         if self.is_final:
             frame = self.frame
             self.chunks.append((self.offset, self.base, items, frame, frame.index))
-        self.offset = (self.offset + cells) & self.mask
+        self.offset = (self.offset + cells) & self._offset_mask
 
     def move_to(self, location: Value) -> None:
-        self.note_extent()
+        self.close_run()
         self.offset, self.base = split(location)
+        self._run_start = self.offset, len(self.chunks)
 
-    def note_extent(self) -> None:
-        """Let the module's size take in the location counter."""
-        if self.base == MODULE:
-            self.module.size = max(self.module.size, signed(self.offset, self.job.syntax.bits))
+    def close_run(self) -> None:
+        start, first = self._run_start
+        self.module.runs.append(Run(self.base, start, self.offset, first, len(self.chunks)))
 
     # Values
 
     def forward_reference(self, symbol: Symbol, span: Span) -> Value:
         """The value of a symbol that this pass has not given one: what the last pass left."""
+        if symbol.value is None:
+            if symbol.name in self.library:
+                return 0, symbol.name
+            if (number := self.target.cpu.predefined(symbol.name)) is not None:
+                return number
         self.forward_references += 1
         symbol.used_early = True
         if symbol.value is not None:
@@ -102,6 +135,8 @@ class Pass:
 
     def _explain_undefined(self, symbol: Symbol) -> list[str]:
         if symbol.defined_at:
+            if symbol.is_circular:
+                return [f"its definition ({in_file(symbol.defined_at)}) depends on itself"]
             return [
                 f"its definition ({in_file(symbol.defined_at)}) needs a name that has no value "
                 "yet; define that name first"
@@ -110,7 +145,9 @@ class Pass:
         if not self.job.suggester.afford(len(entries)):
             return []
         places = {name: each.defined_at for name, each in entries.items() if each.defined_at}
-        guess = closest(symbol.name, places)
+        guess = closest(symbol.name, [*places, *self.library])
+        if guess and guess not in places:
+            return [f"did you mean {guess}?"]
         return [f"did you mean {guess} ({in_file(places[guess])})?"] if guess else []
 
     # Input

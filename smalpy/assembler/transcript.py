@@ -9,11 +9,14 @@ from smalpy.source.stack import Frame, Place
 # A listed statement's place, and how many chunks were stored before it.
 Row = tuple[Frame, int, int]
 
+ControlKind = Literal["title", "subtitle", "page", "size"]
+
+_EVERY_DEPTH = 1 << 30
 _NEVER = -(1 << 62)  # A level from which no number of LIST directives can climb back.
 
 
 class Control(NamedTuple):
-    kind: Literal["title", "subtitle", "page"]
+    kind: ControlKind
     text: str
     position: int  # How many rows come before its line.
     is_listed: bool
@@ -25,6 +28,13 @@ class Transcript:
         self.level = 1 if wanted else _NEVER  # Frames less deep than this are listed.
         self.rows: list[Row] = []
         self.controls: list[Control] = []
+        self._switches = {"PRINT": True, "MACRO": False}
+
+    def switch(self, subject: str, is_on: bool) -> None:
+        """Turn the whole listing, or that of expansions, on or off."""
+        if self.wanted and subject in self._switches:
+            self._switches[subject] = is_on
+            self.level = self._switches["PRINT"] * (_EVERY_DEPTH if self._switches["MACRO"] else 1)
 
     def ends_with(self, place: Place) -> bool:
         return bool(self.rows) and self.rows[-1][:2] == place
@@ -37,6 +47,6 @@ class Transcript:
                 first -= 1
             self.rows.append((*place, first))
 
-    def control(self, kind: Literal["title", "subtitle", "page"], text: str, place: Place) -> None:
+    def control(self, kind: ControlKind, text: str, place: Place) -> None:
         is_listed = self.ends_with(place)
         self.controls.append(Control(kind, text, len(self.rows) - is_listed, is_listed))

@@ -25,18 +25,20 @@ def _report_unknown(state: Pass) -> None:
     if state.is_final:
         statement = state.statement
         name = statement.operation.strip()
-        state.error_in_line(
-            Fault.INVALID_DIRECTIVE, statement.operation_span, name, *_explain(state, name)
-        )
+        fault = Fault.INVALID_DIRECTIVE if state.job.syntax.lenient else Fault.UNKNOWN_INSTRUCTION
+        hints = suggest_operation(state, name)
+        if not hints and not statement.operation_column and not state.job.syntax.colons_optional:
+            hints = ["a label needs a colon after it"]
+        start, end = statement.operation_span
+        state.error_in_line(fault, (start, end), statement.text[start:end], *hints)
 
 
-def _explain(state: Pass, name: str) -> list[str]:
+def suggest_operation(state: Pass, name: str) -> list[str]:
     job = state.job
     if not job.suggester.afford(len(state.opcodes) + len(job.macros)):
         return []
     for macro in job.macros.values():
-        if macro.name == name:
+        if macro.name == job.syntax.fold_operation(name):
             return [f"macro {name} is defined only later ({origin_of(macro.defined_at)})"]
-    if guess := closest(name, [each for each in state.opcodes if each[0] != " "]):
-        return [f"did you mean {guess}?"]
-    return ["a label needs a colon after it"] if state.statement.operation_column == 0 else []
+    guess = closest(name, [each for each in state.opcodes if each[0] != " "])
+    return [f"did you mean {guess}?"] if guess else []

@@ -5,10 +5,11 @@ from argparse import Namespace
 from functools import partial
 
 from smalpy.api import assemble
-from smalpy.cli.finish import check_standard_output, chosen_format, code_suffix, finish, guarded
+from smalpy.cli.finish import check_standard_output, chosen_format, finish, guarded
 from smalpy.cli.outputs import Output
 from smalpy.errors import UsageError
-from smalpy.source.reading import to_bytes
+from smalpy.source.reading import read_text, to_bytes
+from smalpy.targets import choose_target
 
 
 def run_asm(options: Namespace) -> int:
@@ -23,10 +24,14 @@ def run_asm(options: Namespace) -> int:
 
 def _assemble(options: Namespace, path: str) -> int:
     stem = os.path.splitext(path)[0]
-    listings = options.listings or ([] if options.no_listing else [f"{stem}.l"])
+    text = read_text(path)
+    target = choose_target(options.target, path, text)
+    is_usual = target.syntax.is_relocatable and not options.no_listing
+    listings = options.listings or [f"{stem}.l"] * is_usual
     result = assemble(
         path,
-        target=options.target,
+        text=text,
+        target=target,
         format=chosen_format(options),
         use_folders=options.use_folders,
         defines=dict(options.defines),
@@ -36,4 +41,4 @@ def _assemble(options: Namespace, path: str) -> int:
     reports = [Output(listing, to_bytes(result.listing)) for listing in listings]
     if options.dump:
         reports.append(Output(f"{stem}.d", to_bytes(result.dump)))
-    return finish(options, path, result, options.output or stem + code_suffix(result), reports)
+    return finish(options, path, result, options.output or stem + result.suffix, reports)

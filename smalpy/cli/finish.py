@@ -8,7 +8,7 @@ from smalpy.cli import console
 from smalpy.cli.depfile import make_rule
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output, write_outputs
 from smalpy.errors import SmalpyError, UsageError
-from smalpy.link.formats import IMAGE_FORMATS, OBJECT
+from smalpy.link.formats import IMAGE_FORMATS
 from smalpy.results import Assembled, Linked
 
 
@@ -17,10 +17,6 @@ def chosen_format(options: Namespace) -> str | None:
     suffix = os.path.splitext(options.output or "")[1].lower()
     implied = [name for name, format in IMAGE_FORMATS.items() if format.suffix == suffix]
     return options.format or next(iter(implied), None)
-
-
-def code_suffix(result: Assembled | Linked) -> str:
-    return ".o" if result.format == OBJECT else IMAGE_FORMATS[result.format].suffix
 
 
 def check_standard_output(options: Namespace, *paths: str | None) -> None:
@@ -53,7 +49,7 @@ def finish(
         console.show_diagnostics(result.diagnostics)
     outputs = list(reports)
     if result.ok:
-        outputs.insert(0, Output(code_path, result.code))
+        outputs.insert(0, Output(code_path, result.code_for(code_path)))
         if options.depfile:
             outputs.append(Output(options.depfile, make_rule(code_path, result.files)))
     write_outputs(outputs, [*options.files, *result.files])

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from smalpy.api import link
-from smalpy.cli.finish import check_standard_output, chosen_format, code_suffix, finish, guarded
+from smalpy.cli.finish import check_standard_output, chosen_format, finish, guarded
 from smalpy.cli.outputs import Output
 from smalpy.source.reading import to_bytes
 
@@ -26,4 +26,4 @@ def _link(options: Namespace) -> int:
         defines=dict(options.defines),
     )
     reports = [Output(options.map, to_bytes(result.map))] if options.map and result.linker else []
-    return finish(options, _NAME, result, options.output or _NAME + code_suffix(result), reports)
+    return finish(options, _NAME, result, options.output or _NAME + result.suffix, reports)

@@ -19,6 +19,14 @@ class Report:
         if diagnostic.severity == "error":
             self._faulty.add(diagnostic.place)
 
+    def explain(self, place: Place, subject: str, hint: str) -> None:
+        """Give a better hint for what has just been reported about a name."""
+        for diagnostic in reversed(self._diagnostics):
+            if diagnostic.place != place:
+                break
+            if diagnostic.message.endswith(f": {subject}"):
+                diagnostic.hints = [hint]
+
     def has_error_at(self, place: Place) -> bool:
         return place in self._faulty
 

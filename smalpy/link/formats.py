@@ -22,7 +22,14 @@ def _records(image: Image) -> Any:
 
 
 def _intel_hex(image: Image) -> bytes:
-    return str(_records(image).as_ihex(16)).encode()
+    if image.target.address_bits > 16 or image.end > 0x10000:
+        return str(_records(image).as_ihex(16)).encode()
+    import bincopy
+
+    # Loaders for 16-bit machines know no start record; they read the closing one's address.
+    *data, _ = _records(image).as_ihex(16, 16).split()
+    closing = bincopy.pack_ihex(bincopy.IHEX_END_OF_FILE, (image.start or 0) & 0xFFFF, 0, None)
+    return "\n".join([*data, closing, ""]).encode()
 
 
 def _s_records(image: Image) -> bytes:

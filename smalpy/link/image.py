@@ -1,12 +1,14 @@
 """The loader: from a module whose addresses are all absolute to bytes in memory."""
 
 from bisect import bisect_right
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from smalpy import limits
 from smalpy.assembler.module import Module
+from smalpy.cpu.table import Cpu
 from smalpy.errors import ImageError
 from smalpy.tables.values import offset_of
+from smalpy.targets import Target
 
 _ADDRESS_SPACE = 1 << 32
 
@@ -21,25 +23,47 @@ class Segment(NamedTuple):
 
 
 class Image:
-    """The bytes that were stored, as separate segments in address order."""
+    """The bytes that were stored, as separate segments in address order.
 
-    def __init__(self, module: Module, floor: int | None = None) -> None:
-        """A flat image starts at the lowest byte stored, or at `floor` if that is lower."""
-        self.segments = _merged(_runs(module))
+    Its addresses count bytes, even for a CPU whose own addresses count wider cells.
+    """
+
+    def __init__(self, module: Module, target: Target, floor: int | None = None) -> None:
+        """A flat image starts at the lowest byte stored, or lower if `floor` or the target says."""
+        self.target = target
+        self.cell_bytes = -(-target.cpu.cell // 8)
+        self.segments = _merged(_runs(module, target.cpu, self.cell_bytes))
         self.start = offset_of(module.start.value) if module.start else None
-        addresses = [segment.address for segment in self.segments[:1]]
-        self.address = min([*addresses, floor] if floor is not None else addresses, default=0)
-
-    @property
-    def size(self) -> int:
-        return self.segments[-1].end - self.address if self.segments else 0
+        cells = [] if floor is None else [floor]
+        if target.output.extent != "stored":
+            cells.append(target.origin)
+        if target.output.extent == "reached":
+            cells += [address for run in module.runs for address in (run.start, run.end)]
+        if target.memory:
+            cells = [min(max(cell, target.memory.start), target.memory.stop) for cell in cells]
+        bounds = [cell * self.cell_bytes for cell in cells]
+        if self.segments:
+            bounds += [self.segments[0].address, self.segments[-1].end]
+        self.address, self.end = min(bounds, default=0), max(bounds, default=0)
+        if self.segments and target.output.extent != "reached":
+            self.end = self.segments[-1].end
 
     def describe(self) -> str:
-        return f"{self.size:,} byte{'s' * (self.size != 1)} from {self.address:04X}h"
+        size = self.end - self.address
+        return f"{size:,} byte{'s' * (size != 1)} from {self.address // self.cell_bytes:04X}h"
+
+    def fill_down_to(self, address: int) -> None:
+        """Start the flat image where a loader will put it."""
+        if self.segments and self.address < address:
+            raise ImageError(
+                f"a {self.target.output.suffix} file is loaded at {address:04X}h, but this program "
+                f"has code at {self.address:04X}h; give it that origin, or write a .bin file"
+            )
+        self.address, self.end = address, max(self.end, address)
 
     def flat(self) -> bytes:
         """Every byte from the first to the last, with zeros in the gaps."""
-        size = self.size
+        size = self.end - self.address
         if size > limits.IMAGE_BYTES:
             raise ImageError(
                 f"a flat image would span {size:,} bytes, over the limit of "
@@ -51,16 +75,20 @@ class Image:
         return bytes(memory)
 
 
-def _runs(module: Module) -> list[Segment]:
+def _runs(module: Module, cpu: Cpu, cell_bytes: int) -> list[Segment]:
     """Each stretch of items that follow one another, in the order they were stored."""
+    order: Literal["big", "little"] = "big" if cpu.is_big_endian else "little"
     runs = []
     data, start = bytearray(), -1
     for offset, _, items, _, _ in module.chunks:
-        if offset != start + len(data):
-            data, start = bytearray(), offset
+        if offset * cell_bytes != start + len(data):
+            data, start = bytearray(), offset * cell_bytes
             runs.append(Segment(start, data))
+        if cpu.cell % 8:
+            items = [(1, cell) for cell in cpu.cells_of(items)]
         for width, value in items:
-            data += (offset_of(value) & ((1 << 8 * width) - 1)).to_bytes(width, "little")
+            width *= cell_bytes
+            data += (offset_of(value) & ((1 << 8 * width) - 1)).to_bytes(width, order)
     if any(run.end > _ADDRESS_SPACE for run in runs):
         raise ImageError("the program runs past the end of the 32-bit address space")
     return [run for run in runs if run.data]

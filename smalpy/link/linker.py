@@ -118,6 +118,7 @@ class Linker:
         return 0
 
     def _relocate(self, module: Module) -> None:
+        self.program.runs += [run for run in module.runs if run.base is None]
         for offset, base, items, frame, index in module.chunks:
             place = frame, index
             address = self._resolved(module, join(offset, base), place)

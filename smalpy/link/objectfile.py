@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
 from smalpy.assembler.module import MODULE_ALIGNMENT, Common, Module, Placed
+from smalpy.cpu.table import Cpu
 from smalpy.diagnostics.diagnostic import FatalError, diagnostic_at
 from smalpy.diagnostics.faults import Fault
+from smalpy.errors import ImageError
 from smalpy.source.reading import split_lines
-from smalpy.source.stack import Block, Frame
+from smalpy.source.stack import Block, Frame, in_file
 from smalpy.source.statement import Statement
-from smalpy.tables.values import MODULE, Base, Value, join, round_up, signed, split
+from smalpy.tables.values import MODULE, Base, Item, Value, join, round_up, signed, split
 
 BITS = 32
 MASK = (1 << BITS) - 1
@@ -34,6 +37,29 @@ ENDIF
 _VALUE = r"#(?P<offset>[0-9A-F]{1,8})(?:\+R(?P<base>\w*))?|R(?P<bare>\w*)"
 _LINE = re.compile(rf"(?P<kind>[BHTWS]|\.=|R(?P<export>\w+)=)(?:{_VALUE})")
 _COMMON_HEAD = re.compile(r"IF\\DEF\(S(\w+)\)\nS\1=#([0-9A-F]{1,8})")
+
+
+def as_smal_items(module: Module, cpu: Cpu) -> Module:
+    """An object file's items are 1 to 4 bytes, low byte first. Break any others into bytes."""
+    if cpu.cell != 8:
+        raise ImageError(f"an object file cannot hold cells of {cpu.cell} bits; use another format")
+    widths = {width for chunk in module.chunks for width, _ in chunk[2]} if cpu.rows else {1}
+    if max(widths, default=1) <= (1 if cpu.is_big_endian else 4):
+        return module
+    result = copy(module)
+    result.chunks = []
+    for offset, base, items, frame, index in module.chunks:
+        narrow: list[Item] = []
+        for item in items:
+            if item[0] <= (1 if cpu.is_big_endian else 4):
+                narrow.append(item)
+            elif isinstance(item[1], int):
+                narrow += [(1, cell) for cell in cpu.cells_of([item])]
+            else:
+                where = in_file((frame, index))
+                raise ImageError(f"{where}: an object file cannot relocate this CPU's wider items")
+        result.chunks.append((offset, base, narrow, frame, index))
+    return result
 
 
 def write_object(module: Module) -> str:

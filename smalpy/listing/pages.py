@@ -17,20 +17,20 @@ class Pages:
         self.rows: list[str] = []
         self.title = title
         self.subtitle = ""
-        self._size = size
+        self.size = size
         self._used = size
         self._number = 0
         self._time, self._date = listing_time()
 
     def source_row(self, text: str) -> None:
         self._used += 1
-        if self._used >= self._size:
+        if self._used >= self.size:
             self.header()
         self.rows.append(text)
 
     def message_row(self, text: str) -> None:
         self._used += 1
-        if self._used > self._size:
+        if self._used > self.size:
             self.header()
         self.rows.append(text)
 
@@ -41,7 +41,7 @@ class Pages:
 
     def leave_room(self, rows: int) -> None:
         """Count the page as full but for so many rows."""
-        self._used = self._size - rows
+        self._used = self.size - rows
 
     def header(self) -> None:
         self._used = _HEADER_ROWS

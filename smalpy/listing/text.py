@@ -1,4 +1,4 @@
-"""The paginated text listing, laid out as SMAL's."""
+"""The paginated text listing. For SMAL's syntax it is laid out exactly as the original's."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,13 +8,12 @@ from smalpy.assembler.module import Chunk
 from smalpy.assembler.transcript import Control, Transcript
 from smalpy.diagnostics.diagnostic import Diagnostic
 from smalpy.diagnostics.faults import Fault
-from smalpy.listing.pages import Pages
+from smalpy.listing.columns import CodeColumns
+from smalpy.listing.pages import SMALLEST_PAGE_SIZE, Pages
 from smalpy.source.stack import Place
+from smalpy.tables.opcodes import END_OF_BLOCK
 
-_CODE_WIDTH = 28
 _TEXT_COLUMN = 36
-_ITEMS = [f" %0{2 * width}X " for width in range(5)]
-_ITEM_MASKS = [(1 << 8 * width) - 1 for width in range(5)]
 _NOT_UNDERLINED = (Fault.USER_ERROR,)
 
 
@@ -24,12 +23,61 @@ def write_listing(assembly: Assembly, page_size: int) -> str:
     for diagnostic in assembly.diagnostics:
         if diagnostic.severity == "error":
             errors[diagnostic.place].append(diagnostic)
-    if assembly.contents:
-        _print_rows(pages, assembly, assembly.contents, [], {})
-        pages.leave_room(0)
-    _print_rows(pages, assembly, assembly.transcript, assembly.module.chunks, errors)
     count = sum(len({error.fault for error in line}) for line in errors.values())
+    if not assembly.target.syntax.lenient:
+        _print_plain_rows(pages, assembly, errors)
+    else:
+        if assembly.contents:
+            _print_rows(pages, assembly, assembly.contents, [], {})
+            pages.leave_room(0)
+        _print_rows(pages, assembly, assembly.transcript, assembly.module.chunks, errors)
     return "\n".join([*pages.rows, _closing_line(count), ""])
+
+
+def _print_plain_rows(
+    pages: Pages, assembly: Assembly, errors: dict[Place, list[Diagnostic]]
+) -> None:
+    columns = CodeColumns(assembly.target)
+    transcript, chunks = assembly.transcript, assembly.module.chunks
+    controls = _by_position(transcript)
+    pages.title = next((c.text for c in transcript.controls if c.kind == "title"), pages.title)
+    rows = transcript.rows
+    kept = [
+        position
+        for position, (frame, index, _) in enumerate(rows)
+        if not frame.statements[index].continues_line
+        and frame.statements[index].operation != END_OF_BLOCK
+    ]
+    for position, following in zip(kept, [*kept[1:], len(rows)], strict=False):
+        frame, index, first = rows[position]
+        end = rows[following][2] if following < len(rows) else len(chunks)
+        text = frame.statements[index].text
+        if "\f" in text:
+            pages.leave_room(0)
+        number = assembly.main.line_numbers[max(frame.main_index, 0) if frame.depth else index]
+        code, *more_code = columns.fields(chunks[first:end])
+        source = text.replace("\f", "").expandtabs()
+        pages.source_row(
+            f"{code:{columns.width}} {number:5}{' +'[frame.depth > 0]} {source}".rstrip()
+        )
+        pages.code_rows(more_code)
+        for each in range(position, following):
+            for error in errors.get(rows[each][:2], ()):
+                pages.message_row(f"**** {error.message}")
+            for control in controls.get(each, ()):
+                if control.kind == "title":
+                    pages.title = control.text
+                elif control.kind == "page" and control.is_listed:
+                    pages.leave_room(0)
+                elif control.kind == "size" and int(control.text or 0) >= SMALLEST_PAGE_SIZE:
+                    pages.size = int(control.text)
+
+
+def _by_position(transcript: Transcript) -> dict[int, list[Control]]:
+    controls: dict[int, list[Control]] = defaultdict(list)
+    for control in transcript.controls:
+        controls[control.position].append(control)
+    return controls
 
 
 def _print_rows(
@@ -43,18 +91,16 @@ def _print_rows(
 
     SMAL holds each row back for that reason, so a control acts before the row above its own.
     """
-    controls: dict[int, list[Control]] = defaultdict(list)
-    for control in transcript.controls:
-        controls[control.position].append(control)
+    controls, columns = _by_position(transcript), CodeColumns(assembly.target)
     rows, numbers = transcript.rows, assembly.main.line_numbers
     ends = [first for _, _, first in rows[1:]] + [len(chunks)]
     if _obey(pages, controls[0]):
         pages.header()
     for position, ((frame, index, first), end) in enumerate(zip(rows, ends, strict=False), 1):
         starts_page = position in controls and _obey(pages, controls[position])
-        code, *more_code = _code_fields(chunks[first:end]) if first != end else [""]
+        code, *more_code = columns.fields(chunks[first:end]) if first != end else [""]
         number = numbers[max(frame.main_index, 0) if frame.depth else index]
-        pages.source_row(f"{code:{_CODE_WIDTH}} {number:5}  {frame.statements[index].text}")
+        pages.source_row(f"{code:{columns.width}} {number:5}  {frame.statements[index].text}")
         if errors and (frame, index) in errors:
             for row in _error_rows(errors[frame, index]):
                 pages.message_row(row)
@@ -74,27 +120,6 @@ def _obey(pages: Pages, controls: Sequence[Control]) -> bool:
         elif is_listed:
             pages.leave_room(1)
     return any(control.kind == "subtitle" and control.is_listed for control in controls)
-
-
-def _code_fields(chunks: Sequence[Chunk]) -> list[str]:
-    """Items share a field while they follow one another and there is room."""
-    fields: list[str] = []
-    next_location = None
-    for offset, base, items, _, _ in chunks:
-        is_open = (offset, base) == next_location
-        for width, value in items:
-            if isinstance(value, int):
-                text = _ITEMS[width] % (value & _ITEM_MASKS[width])
-            else:
-                text = "+" + _ITEMS[width][1:] % (value[0] & _ITEM_MASKS[width])
-            if is_open and len(fields[-1]) + len(text) <= _CODE_WIDTH:
-                fields[-1] += text
-            else:
-                fields.append(f"{' ' if base is None else '+'}{offset:08X}:{text}")
-                is_open = True
-            offset = (offset + width) & 0xFFFFFFFF
-            next_location = offset, base
-    return fields or [""]
 
 
 def _error_rows(errors: Sequence[Diagnostic]) -> list[str]:

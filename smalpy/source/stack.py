@@ -20,13 +20,23 @@ class Block(NamedTuple):
 class Frame:
     """A block being read. The stack is the chain of parents, which outlives the reading."""
 
-    __slots__ = ("block", "call_index", "depth", "index", "main_index", "parent", "statements")
+    __slots__ = (
+        "block",
+        "call_index",
+        "depth",
+        "index",
+        "main_index",
+        "parent",
+        "rounds",
+        "statements",
+    )
 
     def __init__(self, block: Block, parent: Frame | None) -> None:
         self.block = block
         self.statements = block.statements
         self.index = -1
         self.parent = parent
+        self.rounds: Iterator[Block] | None = None  # For a repeat: the blocks still to come.
         if parent is None:
             self.depth = self.call_index = self.main_index = 0
         else:

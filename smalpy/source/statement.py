@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from smalpy.diagnostics.faults import Flaw
@@ -11,6 +11,14 @@ if TYPE_CHECKING:
 
 # A name as it is spelt, and the column where it starts.
 Label = tuple[str, int]
+
+
+class BareLabel(NamedTuple):
+    """A first word without a colon is a label only if it names no macro and is not a slip."""
+
+    as_operation: Statement | None  # The same line, with that word as its operation.
+    severity: str  # How to treat the label if nothing uses it; empty to let it be.
+    is_likely_operation: bool  # Whether to blame it, if what follows is no operation either.
 
 
 class Statement:
@@ -23,6 +31,10 @@ class Statement:
     # Few statements have these, so they cost nothing until a splitter sets them.
     target: Label | None = None  # The name that an assignment or definition gives.
     flaws: Sequence[Flaw] = ()
+    bare_label: BareLabel | None = None
+    # A line with several statements: each has the whole text, and knows its own part.
+    followers: Sequence[Statement] = ()
+    part: slice | None = None
 
     def __init__(
         self,
@@ -40,6 +52,14 @@ class Statement:
         self.operands = operands
         self.operand_column = operand_column
         self.opcode = None
+
+    @property
+    def own_text(self) -> str:
+        return self.text[self.part] if self.part else self.text
+
+    @property
+    def continues_line(self) -> bool:
+        return bool(self.part and self.part.start)
 
     @property
     def operation_span(self) -> tuple[int, int]:

@@ -31,6 +31,10 @@ class Expression:
     def evaluate(self, scope: Scope) -> Value:
         raise NotImplementedError
 
+    def symbols(self) -> list[Symbol]:
+        """The symbols that the value depends on."""
+        return []
+
 
 class Constant(Expression):
     __slots__ = ("value",)
@@ -62,6 +66,10 @@ class Reference(Expression):
     def __init__(self, symbol: Symbol, span: Span) -> None:
         self.symbol = symbol
         self.span = self.name_span = span  # Parentheses widen only the first.
+        symbol.is_mentioned = True
+
+    def symbols(self) -> list[Symbol]:
+        return [self.symbol]
 
     def evaluate(self, scope: Scope) -> Value:
         symbol = self.symbol
@@ -106,6 +114,9 @@ class Prefixed(Expression):
         self.operand = operand
         self.span = operator_span[0], operand.span[1]
 
+    def symbols(self) -> list[Symbol]:
+        return self.operand.symbols()
+
     def evaluate(self, scope: Scope) -> Value:
         value = self.operand.evaluate(scope)
         if isinstance(value, int):
@@ -128,6 +139,10 @@ class Chain(Expression):
         self.first = first
         self.steps = steps
         self.span = first.span[0], steps[-1][2].span[1]
+
+    def symbols(self) -> list[Symbol]:
+        operands = [self.first, *(operand for _, _, operand in self.steps)]
+        return [symbol for operand in operands for symbol in operand.symbols()]
 
     def evaluate(self, scope: Scope) -> Value:
         left = self.first.evaluate(scope)

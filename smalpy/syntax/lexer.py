@@ -16,6 +16,10 @@ OPEN_STRING = "open_string"
 MARK = "mark"
 JUNK = "junk"
 END = "end"
+REFERENCE = "reference"  # A name with a prefix, in a syntax whose bare words are not names.
+
+# In the order that they are tried.
+KINDS = (REFERENCE, NUMBER, NAME, MARK, STRING, OPEN_STRING, JUNK)
 
 
 class Lexeme(Protocol):
@@ -25,6 +29,8 @@ class Lexeme(Protocol):
 
 
 class Lexer(Protocol):
+    lexpos: int
+
     def input(self, text: str) -> None: ...
     def token(self) -> Lexeme | None: ...
     def clone(self) -> "Lexer": ...

@@ -21,6 +21,10 @@ UNARY_OPERATIONS: dict[str, Callable[[int], int]] = {
     "keep": operator.pos,
     "negate": operator.neg,
     "complement": operator.invert,
+    "not": lambda value: int(not value),
+    "low-byte": lambda value: value & 0xFF,
+    "high-byte": lambda value: value >> 8 & 0xFF,
+    "is-blank": operator.pos,  # The parser works this one out, since it takes text.
 }
 
 
@@ -57,6 +61,11 @@ def binary_operations(bits: int, is_signed: bool, true: int) -> dict[str, Arithm
         "subtract": operator.sub,
         "multiply": operator.mul,
         "divide": divide,
+        "remainder": lambda left, right: number(left) - divide(left, right) * number(right),
+        "power": lambda left, right: pow(left, max(number(right), 0), 1 << bits),
+        "xor": operator.xor,
+        "logical-and": lambda left, right: true if left and right else 0,
+        "logical-or": lambda left, right: true if left or right else 0,
         "and": operator.and_,
         "or": operator.or_,
         "shift-left": lambda left, right: left << count(right),

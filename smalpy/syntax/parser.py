@@ -1,5 +1,8 @@
 """The recursive-descent expression parser, driven by the operators and ranks of a table."""
 
+from collections.abc import Collection, Mapping
+from typing import TypeVar
+
 from smalpy import limits
 from smalpy.diagnostics.faults import Fault, Flaw, Span
 from smalpy.source.reading import to_bytes
@@ -14,10 +17,13 @@ from smalpy.syntax.expressions import (
     Step,
 )
 from smalpy.syntax.functions import FUNCTIONS, invalid_function
-from smalpy.syntax.lexer import NAME, NUMBER, STRING
+from smalpy.syntax.lexer import END, MARK, NAME, NUMBER, REFERENCE, STRING
+from smalpy.syntax.operators import Binary, Unary
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.window import Window, span_of
 from smalpy.tables.symbols import SymbolTable
+
+T = TypeVar("T")
 
 
 class TooDeepError(Exception):
@@ -27,25 +33,46 @@ class TooDeepError(Exception):
         self.span = span
 
 
+class _Spellings(dict[str, T | None]):
+    """Operators by the text of a lexeme, in any case and spacing. Other text gives None."""
+
+    def __init__(self, operators: Mapping[str, T]) -> None:
+        self._operators = operators
+
+    def __missing__(self, text: str) -> T | None:
+        operator = self[text] = self._operators.get(text.replace(" ", "").upper())
+        return operator
+
+
 class Parser(Window):
     """Reads operands. A flaw is noted and parsing goes on, so a tree always comes back."""
 
-    def __init__(self, syntax: Syntax, symbols: SymbolTable) -> None:
+    def __init__(self, syntax: Syntax, symbols: SymbolTable, cell: int = 8) -> None:
         super().__init__(syntax)
+        self.cell = cell  # Bits at each address.
         self.symbols = symbols
         self.target = ""  # The name that the statement defines, if it is an assignment.
         self.cells_ahead = 0  # How far past the statement's start the location counter reads.
         self.bases: dict[str, int] = {}  # A fixed number for each external base, for TYP.
         self._mask = (1 << syntax.bits) - 1
         self._depth = 0
+        self.keywords: Collection[str] = ()  # Words at which an expression ends.
+        self.doubtful_operators: set[str] = set()  # Words that a later definition would make names.
+        self._binary: _Spellings[Binary] = _Spellings(syntax.binary)
+        self._unary: _Spellings[Unary] = _Spellings(syntax.unary)
+        self._has_word_prefixes = any(spelling.isalpha() for spelling in syntax.unary)
 
     def expression(self) -> Expression:
         """Parse an operand, and pass any spare `)` after it."""
-        self._depth = 0
-        expression = self.subexpression(0)
+        expression = self.operand_expression()
         while self.lexeme.value == ")":
             self.spare_parenthesis(self.next_lexeme())
         return expression
+
+    def operand_expression(self) -> Expression:
+        """Parse an expression that may have more of an operand after it."""
+        self._depth = 0
+        return self.subexpression(0)
 
     def subexpression(self, rank: int) -> Expression:
         """Parse terms joined by operators that bind tighter than `rank`."""
@@ -54,8 +81,10 @@ class Parser(Window):
             raise TooDeepError(span_of(self.lexeme))
         left = self._term()
         steps: list[Step] = []
-        operators = self.syntax.binary
+        operators = self._binary
         while (operator := operators[self.lexeme.value]) and operator.rank > rank:
+            if self.keywords and self.lookahead.value.upper() in self.keywords:
+                break
             span = span_of(self.next_lexeme())
             right = self.subexpression(operator.rank)
             if not steps and type(left) is Constant and type(right) is Constant and right.value:
@@ -67,14 +96,35 @@ class Parser(Window):
         return Chain(left, steps) if steps else left
 
     def _term(self) -> Expression:
-        operator = self.syntax.unary[self.lexeme.value]
-        if operator is None:
+        kind = self.lexeme.type
+        if kind != MARK and not (kind == NAME and self._has_word_prefixes):
+            return self._value()
+        operator = self._unary[self.lexeme.value]
+        if operator is None or (kind == NAME and self._is_own_name(operator)):
             return self._value()
         span = span_of(self.next_lexeme())
+        if operator.operation == "is-blank":
+            is_blank = not self.rest()
+            return Constant(self.syntax.true * is_blank & self._mask, (span[0], len(self.text)))
         operand = self._value() if self.syntax.one_sign else self.subexpression(operator.rank)
         if type(operand) is Constant:
             return Constant(operator.apply(operand.value) & self._mask, (span[0], operand.span[1]))
         return Prefixed(operator, span, operand)
+
+    def _is_own_name(self, operator: Unary) -> bool:
+        """No word is reserved, so `LOW` may be a symbol. What follows it often tells."""
+        following = self.lookahead
+        is_followed = following.type != END and following.value not in (",", ")")
+        if is_followed and not self._binary[following.value]:
+            return False
+        takes_text = operator.operation == "is-blank"
+        if not takes_text and not (is_followed and self._unary[following.value]):
+            return True
+        name = self.symbols.pool[self.lexeme.value]
+        if name in self.symbols.entries and self.symbols.entries[name].defined_at:
+            return True
+        self.doubtful_operators.add(name)
+        return False
 
     def _value(self) -> Expression:
         lexeme = self.lexeme
@@ -86,7 +136,14 @@ class Parser(Window):
             if self.lookahead.value == "(" and self.syntax.functions:
                 return self._function_call()
             self.next_lexeme()
-            return Reference(self.symbols.lookup(text), span)
+            if not self.syntax.references:
+                return Reference(self.symbols.lookup(text), span)
+            prefix = min(self.syntax.references, key=len)
+            detail = f"{text} is not a number or a register; a name is written {prefix}{text}"
+            self.flaw(Fault.UNKNOWN_WORD, lexeme, detail)
+            return Faulty(span)
+        if lexeme.type == REFERENCE:
+            return self._prefixed_name(self.next_lexeme().value, span)
         if text == "(":
             self.next_lexeme()
             inner = self.subexpression(0)
@@ -95,13 +152,21 @@ class Parser(Window):
             return inner
         if text == self.syntax.location:
             self.next_lexeme()
-            return Location(self.cells_ahead, span)
+            return Location(self.cells_ahead * self.syntax.location_moves, span)
         if self.at_string:
             return Constant(self._string_value(span), span)
         self.unexpected(Fault.BAD_VALUE)
         if text not in (")", ","):
             self.next_lexeme()
         return Faulty(span)
+
+    def _prefixed_name(self, text: str, span: Span) -> Expression:
+        prefix = max(filter(text.startswith, self.syntax.references), key=len, default="")
+        reference = Reference(self.symbols.lookup(text[len(prefix) :]), span)
+        selector = self.syntax.references.get(prefix)
+        if selector is None or selector.operation == "keep":
+            return reference
+        return Prefixed(selector, span, reference)
 
     def _string_value(self, span: Span) -> int:
         is_closed = self.lexeme.type == STRING
@@ -111,7 +176,8 @@ class Parser(Window):
         _, lengths, order = self.syntax.strings
         if len(characters) in lengths:
             return int.from_bytes(characters, order)
-        detail = f"a string used as a number holds {lengths[0]} to {lengths[-1]} characters"
+        most = f"{lengths[0]} to {lengths[-1]} characters" if len(lengths) > 1 else "one character"
+        detail = f"a string used as a number holds {most}"
         self.flaws.append(Flaw(Fault.BOUNDS, span, detail))
         return 0
 

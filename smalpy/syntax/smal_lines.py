@@ -6,15 +6,15 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.source.reading import BLANKS
 from smalpy.source.statement import Statement
 from smalpy.syntax.lexer import NAME, OPEN_STRING, STRING
-from smalpy.syntax.splitter import BLANK, Splitter
+from smalpy.syntax.splitter import BLANK, Instructions, Splitter
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.window import Window
 from smalpy.tables.opcodes import NO_OPERATION
 
 
 class SmalSplitter(Splitter):
-    def __init__(self, syntax: Syntax) -> None:
-        super().__init__(syntax)
+    def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
+        super().__init__(syntax, instructions)
         name, string, open_string = (syntax.patterns[kind] for kind in (NAME, STRING, OPEN_STRING))
         self._names = re.compile(name)
         self._fields = re.compile(

@@ -1,6 +1,7 @@
 """What every line splitter shares."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Protocol
 
 from smalpy.source.reading import BLANKS, from_bytes, split_lines, to_bytes
 from smalpy.source.stack import Block
@@ -11,11 +12,21 @@ from smalpy.tables.opcodes import END_OF_BLOCK
 BLANK = f"[{BLANKS}]"
 
 
+class Instructions(Protocol):
+    """What splitting needs to know of the CPU."""
+
+    @property
+    def mnemonics(self) -> Collection[str]: ...
+
+    def is_instruction(self, statement: Statement) -> bool: ...
+
+
 class Splitter(dict[str, Statement]):
     """Maps the text of a line to its statement, splitting each different line once."""
 
-    def __init__(self, syntax: Syntax) -> None:
+    def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         self.syntax = syntax
+        self.instructions = instructions
         self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
 
     def __missing__(self, text: str) -> Statement:

@@ -1,11 +1,13 @@
 """The line splitters, by the names that syntax tables give them."""
 
+from smalpy.syntax.dri_lines import DriSplitter
 from smalpy.syntax.smal_lines import SmalSplitter
 from smalpy.syntax.splitter import Splitter
-from smalpy.syntax.table import Syntax
+from smalpy.syntax.word_lines import ColumnSplitter, WordSplitter
 
-_SPLITTERS: dict[str, type[Splitter]] = {"smal": SmalSplitter}
-
-
-def make_splitter(syntax: Syntax) -> Splitter:
-    return _SPLITTERS[syntax.splitter](syntax)
+SPLITTERS: dict[str, type[Splitter]] = {
+    "smal": SmalSplitter,
+    "words": WordSplitter,
+    "columns": ColumnSplitter,
+    "dri": DriSplitter,
+}

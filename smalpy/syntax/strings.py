@@ -1,14 +1,55 @@
 """What the text between quotes stands for."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
+
+from smalpy.source.reading import from_bytes
 
 
 def _plain(lexeme: str) -> str:
     return lexeme[1:-1]
 
 
-UNQUOTERS: dict[str, Callable[[str], str]] = {"plain": _plain}
+def _doubled(lexeme: str) -> str:
+    quote = lexeme[0]
+    return lexeme[1:-1].replace(quote * 2, quote)
+
+
+def _chipper(lexeme: str) -> str:
+    """`"a` is the code of A. Apostrophes keep the case."""
+    text = lexeme.removeprefix('"')
+    return _doubled(text) if text[0] == "'" and len(text) > 1 else text.upper()
+
+
+def _backslashed(lexeme: str) -> str:
+    return _ESCAPE.sub(_unescape, lexeme[1:-1])
+
+
+def _unescape(match: re.Match[str]) -> str:
+    hexadecimal, octal, unicode, letter = match.groups()
+    if letter:
+        if letter.isalnum() and letter not in _LETTERS:
+            raise ValueError(f"\\{letter} is not an escape; write \\\\ for a backslash")
+        return _LETTERS.get(letter, letter)
+    if unicode:
+        return chr(int(unicode, 16)).encode().decode()  # The round trip refuses a surrogate.
+    code = int(hexadecimal, 16) if hexadecimal else int(octal, 8)
+    if code > 0xFF:
+        raise ValueError(f"{match[0]} is more than a byte")
+    return from_bytes(bytes([code]))
+
+
+_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{1,2})|([0-7]{1,3})|u([0-9A-Fa-f]{4})|(.))")
+_LETTERS = dict(zip("abtnvfre", "\a\b\t\n\v\f\r\x1b", strict=True))
+
+# Each raises ValueError for a faulty escape.
+UNQUOTERS: dict[str, Callable[[str], str]] = {
+    "plain": _plain,
+    "doubled": _doubled,
+    "chipper": _chipper,
+    "backslashed": _backslashed,
+}
 
 
 class StringSyntax(NamedTuple):

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Generic, TypeVar
+from functools import cache
+from typing import NamedTuple
 
-from smalpy.source.reading import BLANKS
 from smalpy.syntax import lexer
+from smalpy.syntax.directives import read_directives
 from smalpy.syntax.functions import FUNCTIONS
 from smalpy.syntax.numbers import NumberForm, NumberSyntax
 from smalpy.syntax.operators import UNARY_OPERATIONS, Binary, Unary, binary_operations
 from smalpy.syntax.strings import UNQUOTERS, StringSyntax
-from smalpy.tables.opcodes import Directive, OpType
-from smalpy.tables.tablefile import Section
+from smalpy.tables.tablefile import Section, bundled_path, read_table
 
-T = TypeVar("T")
+_SPLITTERS = ("words", "columns", "smal", "dri")
+_SEVERITIES = ("", "warning", "error")
 
 
-class Operators(dict[str, T | None], Generic[T]):
-    """Operators by spelling. Any other lexeme gives None."""
+class Slips(NamedTuple):
+    """How to treat a name with no colon that nothing uses, by where it stands."""
 
-    def __missing__(self, text: str) -> T | None:
-        return self.get(text.replace(" ", ""))
+    indented_alone: str
+    indented: str
+    alone: str
 
 
 class Syntax:
@@ -31,37 +33,65 @@ class Syntax:
     def __init__(self, table: Section) -> None:
         self.description = table.get("description", "")
         self.lenient = table.get("lenient", False)
+        self.is_relocatable = table.get("relocatable", False)
+        self.expansions_close_ifs = table.get("expansions_close_ifs", False)
         self.define_lines = table.strings("define")
+        self.initial_flags = table.strings("flags")
+        self.aligning_flag = table.get("aligning_flag", "")
         self._read_lines(table.section("lines"))
+        self._read_names(table.section("names"))
         self._read_expressions(table.section("expressions"))
         self._read_numbers(table.section("numbers"))
         self._read_strings(table.section("strings"))
         self._read_lexemes(table.section("lexemes"))
-        self.directives = _read_directives(table.section("directives"))
+        directives = read_directives(table)
+        self.directives = {self.fold_operation(name): row for name, row in directives.items()}
         table.finish()
 
     def _read_lines(self, section: Section) -> None:
-        self.splitter = section.get("splitter", "")
+        self.splitter = section.choice("splitter", _SPLITTERS, "words")
         self.expand_tabs = section.get("expand_tabs", False)
         self.end_of_file = section.pattern(section.get("end_of_file", r"(?m)^\x1a|\x1a+\Z"))
-        self.fold_name: Callable[[str], str] = str
+        self.word = section.pattern(section.get("word", r"[\w.]+")).pattern
+        self.quotes = section.get("quotes", "\"'")
+        self.colons_optional = section.get("colons_optional", False)
+        self.skips_empty_operands = section.get("skip_empty_operands", False)
+        slips = section.section("slips")
+        self.slips = Slips(*[slips.choice(key, _SEVERITIES) for key in Slips._fields])
+        slips.finish()
+        section.finish()
+
+    def _read_names(self, section: Section) -> None:
+        self.may_restate = section.get("may_restate", False)
+        ignored = section.get("ignored", "")
+        drop = section.pattern(ignored).sub
+        case: Callable[[str], str] = str if section.get("case_matters", True) else str.upper
+        self.fold_name = (lambda name: case(drop("", name))) if ignored else case
+        in_operations = section.get("case_matters_in_operations", False)
+        self.fold_operation: Callable[[str], str] = str if in_operations else str.upper
         section.finish()
 
     def _read_expressions(self, section: Section) -> None:
-        self.bits = section.get("bits", 32)
+        self.bits = section.number("bits", 64, 8, 64)
         self.true = section.get("true", -1)
         self.location = section.get("location", "$")
+        self.location_moves = section.get("location_moves", False)
         self.one_sign = section.get("one_sign", False)
-        operations = binary_operations(self.bits, section.get("signed", True), self.true)
-        self.unary: Operators[Unary] = Operators()
-        self.binary: Operators[Binary] = Operators()
+        self.is_signed = section.get("signed", True)
+        operations = binary_operations(self.bits, self.is_signed, self.true)
+        self.unary: dict[str, Unary] = {}
+        self.binary: dict[str, Binary] = {}
         for rank, row in enumerate(reversed(section.sections("ranks")), start=1):
             for spelling, name in _named(row.section("unary"), UNARY_OPERATIONS).items():
-                self.unary[spelling] = Unary(name, rank, UNARY_OPERATIONS[name])
+                self.unary[spelling.upper()] = Unary(name, rank, UNARY_OPERATIONS[name])
             for spelling, name in _named(row.section("binary"), operations).items():
-                self.binary[spelling] = Binary(name, rank, operations[name])
+                self.binary[spelling.upper()] = Binary(name, rank, operations[name])
             row.finish()
         self.functions = _named(section.section("functions"), FUNCTIONS)
+        self.references = {
+            prefix: Unary(name, 0, UNARY_OPERATIONS[name])
+            for prefix, name in _named(section.section("references"), UNARY_OPERATIONS).items()
+        }
         section.finish()
 
     def _read_numbers(self, section: Section) -> None:
@@ -84,11 +114,12 @@ class Syntax:
         section.finish()
 
     def _read_lexemes(self, section: Section) -> None:
-        kinds = (lexer.NUMBER, lexer.NAME, lexer.MARK, lexer.STRING, lexer.OPEN_STRING, lexer.JUNK)
-        patterns = {kind: section.get(kind, "") for kind in kinds}
-        gap = f"[{BLANKS[0]}]*" if section.get("spaced_operators", False) else ""
-        marks = [*",():", self.location, *self.unary, *self.binary]
-        patterns[lexer.MARK] = lexer.mark_pattern(marks, gap)
+        patterns = {kind: section.get(kind, "") for kind in lexer.KINDS}
+        if not patterns[lexer.NAME]:
+            section.fail("give a pattern for name")
+        gap = " *" if section.get("spaced_operators", False) else ""
+        marks = [*",():=", self.location, *self.unary, *self.binary]
+        patterns[lexer.MARK] = lexer.mark_pattern([m for m in marks if not m.isalpha()], gap)
         self.patterns = {kind: pattern for kind, pattern in patterns.items() if pattern}
         try:
             self.lexer = lexer.build_lexer(self.patterns)
@@ -102,11 +133,6 @@ def _named(section: Section, choices: Mapping[str, object]) -> dict[str, str]:
     return {key: section.choice(key, choices) for key in section.entries}
 
 
-def _read_directives(section: Section) -> dict[str, Directive]:
-    directives = {}
-    for spelling, row in section.entries.items():
-        options = dict(row) if isinstance(row, dict) else {"type": row}
-        kind = Section(f"{section.where}: {spelling}", options).choice("type", list(OpType))
-        del options["type"]
-        directives[spelling] = Directive(OpType(kind), options)
-    return directives
+@cache
+def bundled_syntax(name: str) -> Syntax:
+    return Syntax(read_table(bundled_path("syntax", name), "syntax"))

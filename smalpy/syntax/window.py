@@ -1,5 +1,7 @@
 """The two-lexeme window through which all operands are read."""
 
+import re
+
 from smalpy.diagnostics.faults import Fault, Flaw, Span
 from smalpy.syntax.lexer import END, NAME, NUMBER, OPEN_STRING, STRING, EndOfText, Lexeme
 from smalpy.syntax.numbers import NumberReader
@@ -12,6 +14,9 @@ class Window:
     Columns count from the start of the text being read, so a parse holds for any line.
     """
 
+    lexeme: Lexeme
+    lookahead: Lexeme
+
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
         self._lexer = syntax.lexer.clone()
@@ -21,12 +26,18 @@ class Window:
         self.flaws: list[Flaw] = []
         self.start("")
 
-    def start(self, text: str) -> None:
-        self.text = text
+    def start(self, text: str, column: int = 0) -> None:
+        self.hold(text)
         self._lexer.input(text)
+        self._lexer.lexpos = column
+        self.lexeme = self._token() or self._end
+        self.lookahead = self._token() or self._end
+
+    def hold(self, text: str) -> None:
+        """Take a text without reading any of it, for a handler that goes its own way."""
+        self.text = text
         self._end.lexpos = len(text)
-        self.lexeme: Lexeme = self._token() or self._end
-        self.lookahead: Lexeme = self._token() or self._end
+        self.lexeme = self.lookahead = self._end
 
     def next_lexeme(self) -> Lexeme:
         """Move on, and return the lexeme that was current."""
@@ -62,7 +73,8 @@ class Window:
 
     def name(self) -> Lexeme | None:
         """Pass one lexeme, which should be a name."""
-        if self.lexeme.type == NAME:
+        # Where numbers are bare hex, a name such as ADD comes as a number.
+        if self.lexeme.type == NAME or re.fullmatch(self.syntax.patterns[NAME], self.lexeme.value):
             return self.next_lexeme()
         self.unexpected(Fault.NAME_EXPECTED)
         self.skip()
@@ -80,7 +92,11 @@ class Window:
             return None
         lexeme = self.next_lexeme()
         if lexeme.type == STRING:
-            return self.syntax.strings.unquote(lexeme.value)
+            try:
+                return self.syntax.strings.unquote(lexeme.value)
+            except ValueError as error:
+                self.flaw(Fault.BAD_VALUE, lexeme, str(error))
+                return lexeme.value[1:2]
         quote = lexeme.lexpos, lexeme.lexpos + 1
         self.flaws.append(Flaw(Fault.MISSING_QUOTE, quote, "this string is never closed"))
         return lexeme.value[1:]

@@ -12,7 +12,18 @@ SMAL_SLOTS = 1000
 class Symbol:
     """A name and what is known of it. The value outlives a pass; the two marks do not."""
 
-    __slots__ = ("defined_at", "exported_at", "fixed", "is_set", "name", "used_early", "value")
+    __slots__ = (
+        "defined_at",
+        "exported_at",
+        "fixed",
+        "is_circular",
+        "is_late",
+        "is_mentioned",
+        "is_set",
+        "name",
+        "used_early",
+        "value",
+    )
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -20,6 +31,9 @@ class Symbol:
         self.fixed = False  # A label, constant or external, which may not be assigned again.
         self.exported_at: Place | None = None
         self.defined_at: Place | None = None
+        self.is_mentioned = False  # Whether any expression names it.
+        self.is_late = False  # Whether it was defined in terms of a later name.
+        self.is_circular = False
         self.is_set = False
         self.used_early = False
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 
 from smalpy import opdefs  # type: ignore[attr-defined]
@@ -37,29 +37,80 @@ def bundled_path(folder: str, name: str) -> str:
     return os.path.join(OPDEFS, folder, f"{name}.toml")
 
 
-def read_table(path: str) -> Section:
-    try:
-        table = Section(path, tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise TableError(f"{path}: {error}") from None
+def is_path(name: str) -> bool:
+    """A table is named by a path if it has the suffix, and is a bundled one if not."""
+    return name.lower().endswith(".toml")
+
+
+def read_table(path: str, folder: str, within: Sequence[str] = ()) -> Section:
+    """Read a table, with whatever it extends. `folder` holds the bundled tables of its kind."""
+    table = Section(path, read_toml(path), files=[path])
     if table.get("format", FORMAT) != FORMAT:
         table.fail(f"this smalpy reads tables of format {FORMAT} only")
+    if not table.get("extends", ""):
+        return table
+    if os.path.realpath(path) in within:
+        table.fail("this table extends itself")
+    base = read_table(table.locate("extends", folder), folder, [*within, os.path.realpath(path)])
+    table.inherit(base)
     return table
+
+
+def read_toml(path: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise TableError(f"{path}: {error}") from None
 
 
 class Section:
     """A part of a table. It checks the type of whatever is taken from it."""
 
-    def __init__(self, where: str, entries: Mapping[str, Any]) -> None:
+    def __init__(self, where: str, entries: Mapping[str, Any], files: Sequence[str] = ()) -> None:
         self.where = where
         self.entries = entries
+        self.files = list(files)  # For a whole table: its own file, then those it extends.
         self._known: set[str] = set()
+        self._inherited: dict[tuple[str, str], str] = {}  # Which file a key or a row came from.
+
+    def inherit(self, base: Section) -> None:
+        """Take what this table lacks from another. Sections merge by key; `false` drops a row."""
+        merged = {**base.entries, **self.entries}
+        for key, value in base.entries.items():
+            own = self.entries.get(key)
+            if own is None:
+                self._inherited[key, ""] = base._inherited.get((key, ""), base.where)
+            if key == "remove" and isinstance(own, list):
+                merged[key] = [*value, *own]
+            if isinstance(value, dict) and isinstance(own, dict | None):
+                own = own or {}
+                for row in value.keys() - own.keys():
+                    self._inherited[key, row] = base._inherited.get((key, row), base.where)
+                merged[key] = {
+                    row: each
+                    for row, each in {**value, **own}.items()
+                    if each is not False or isinstance(value.get(row), bool)
+                }
+                for row in own.keys() - value.keys():
+                    if own[row] is False and key in ("instructions", "directives"):
+                        self.fail_unknown("row to drop:", f'"{row}"', [f'"{r}"' for r in value])
+        self.entries = merged
+        self.files += base.files
+
+    def locate(self, key: str, folder: str, default: str = "") -> str:
+        """The path of the table that a key names: a bundled one, or a file beside this one."""
+        name = self.get(key, default)
+        if is_path(name):
+            return os.path.join(os.path.dirname(self._inherited.get((key, ""), self.where)), name)
+        if not os.path.isfile(bundled_path(folder, name)):
+            self.fail_unknown(f"table for {key}:", name, bundled_names(folder))
+        return bundled_path(folder, name)
 
     def fail(self, cause: str) -> NoReturn:
         raise TableError(f"{self.where}: {cause}")
 
     def fail_unknown(self, what: str, name: str, choices: Iterable[str]) -> NoReturn:
-        choices = sorted(choices)
+        choices = sorted(filter(None, choices))
         guess = closest(name, choices)
         hint = f"did you mean {guess}?" if guess else f"the choices are {', '.join(choices)}"
         self.fail(f"unknown {what} {name}; {hint}")
@@ -78,6 +129,22 @@ class Section:
             self.fail(f"{key} must be a list of strings")
         return values
 
+    def lines(self, key: str) -> list[str]:
+        """A string, or a list of them."""
+        return [self.get(key, "")] if isinstance(self.entries.get(key), str) else self.strings(key)
+
+    def numbers(self, key: str) -> list[int]:
+        values: list[int] = self.get(key, [])
+        if not all(type(value) is int for value in values):
+            self.fail(f"{key} must be a list of whole numbers")
+        return values
+
+    def number(self, key: str, default: int, lowest: int, highest: int) -> int:
+        value = self.get(key, default)
+        if not lowest <= value <= highest:
+            self.fail(f"{key} must be in {lowest}..{highest}")
+        return value
+
     def choice(self, key: str, choices: Iterable[str], default: str = "") -> str:
         value = self.get(key, default)
         if value not in choices:
@@ -93,6 +160,16 @@ class Section:
     def section(self, key: str) -> Section:
         entries: dict[str, Any] = self.get(key, {})
         return Section(f"{self.where}: {key}", entries)
+
+    def rows(self, key: str, shorthand: str = "") -> dict[str, Section]:
+        """A table of tables. A row that is only a string gives the value of `shorthand`."""
+        rows = {}
+        for name, row in self.section(key).entries.items():
+            where = f'{self._inherited.get((key, name), self.where)}: [{key}] "{name}"'
+            if not isinstance(row, dict) and not (shorthand and isinstance(row, str)):
+                raise TableError(f"{where}: this must be {'a string or ' * bool(shorthand)}a table")
+            rows[name] = Section(where, row if isinstance(row, dict) else {shorthand: row})
+        return rows
 
     def sections(self, key: str) -> list[Section]:
         rows: list[Any] = self.get(key, [])

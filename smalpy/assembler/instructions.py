@@ -1,0 +1,121 @@
+"""Assembling machine instructions, and the CPU directive."""
+
+from collections.abc import Sequence
+
+from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.instruction_faults import explain_misfit, explain_mismatch
+from smalpy.assembler.state import Pass
+from smalpy.cpu.describe import describe_field
+from smalpy.cpu.encoder import Misfit, encode_shortest
+from smalpy.cpu.matcher import Match, Mnemonic
+from smalpy.cpu.operands import Operand
+from smalpy.diagnostics.faults import Fault
+from smalpy.errors import UsageError
+from smalpy.syntax.expressions import Constant, Expression, Reference
+from smalpy.syntax.parser import Parser
+from smalpy.syntax.window import span_of
+from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.values import Item
+from smalpy.targets import bundled_target
+
+
+class Instruction:
+    """An instruction whose operands have matched. Its values choose among the forms."""
+
+    __slots__ = ("expressions", "fixed_code", "is_constant", "match")
+
+    def __init__(self, match: Match, expressions: Sequence[Expression]) -> None:
+        self.match = match
+        self.expressions = expressions
+        self.is_constant = not match.depends_on_address and all(
+            type(expression) is Constant for expression in expressions
+        )
+        self.fixed_code: tuple[list[Item], int] | None = None
+
+    def assemble(self, state: Pass) -> None:
+        if self.fixed_code:
+            state.put_object(*self.fixed_code)
+            return
+        unknowns = state.unknowns
+        values = [expression.evaluate(state) for expression in self.expressions]
+        encoders = self.match.encoders
+        if state.unknowns != unknowns:
+            self._name_the_registers(state)
+            _keep_size(state, encoders[0].size)
+        elif not (state.is_final or self.match.size_varies or self.is_constant):
+            state.put_object((), encoders[0].size)
+        else:
+            encoder, code = encode_shortest(encoders, values, state)
+            if isinstance(code, Misfit):
+                explain_misfit(state, code, encoder, self.expressions)
+                _keep_size(state, encoder.size)
+                return
+            state.put_object(*code)
+            if self.is_constant:
+                self.fixed_code = code
+
+    def _name_the_registers(self, state: Pass) -> None:
+        """An undefined name where a register belongs is most likely a wrong register."""
+        holes = self.match.encoders[0].holes
+        for (_, field), expression in zip(holes, self.expressions, strict=True):
+            if field.names and type(expression) is Reference and expression.symbol.value is None:
+                hint = f"this operand must be {describe_field(field)}"
+                state.report.explain(state.place, expression.symbol.name, hint)
+
+
+def _keep_size(state: Pass, cells: int) -> None:
+    """A faulty instruction takes its room, so that one error causes no others."""
+    state.put_object([(1, 0)] * cells, cells)
+
+
+@handles(OpType.INSTRUCTION, raw=True)
+def instruction(parser: Parser, opcode: Opcode) -> Action:
+    mnemonic: Mnemonic = opcode.options["mnemonic"]
+    operands: list[Operand] = opcode.options["reader"].read()
+    match = mnemonic.match(tuple([operand.shape for operand in operands]))
+    expressions = [expression for operand in operands for expression in operand.expressions]
+    if parser.flaws or not match.encoders:
+        return _faulty(parser, mnemonic, operands, match)
+    for position, (_, field) in enumerate(match.encoders[0].holes):
+        # A register's bare name is that register, even if a label has the same name.
+        expression = expressions[position]
+        if field.names and not field.redefinable and type(expression) is Reference:
+            number = field.by_upper_case.get(expression.symbol.name.upper())
+            if number is not None:
+                expressions[position] = Constant(number, expression.span)
+    return Instruction(match, expressions).assemble
+
+
+def _faulty(parser: Parser, mnemonic: Mnemonic, operands: list[Operand], match: Match) -> Action:
+    if not match.encoders and all(flaw.fault is Fault.UNKNOWN_WORD for flaw in parser.flaws):
+        parser.flaws.clear()  # No name would do here, so it helps more to say what would.
+    has_flaws = bool(parser.flaws)
+    size = match.encoders[0].size if match.encoders else mnemonic.usual_size
+
+    def run(state: Pass) -> None:
+        if state.is_final and not has_flaws:
+            explain_mismatch(state, mnemonic, operands)
+        _keep_size(state, size)
+
+    return run
+
+
+@handles(OpType.CPU)
+def select_cpu(parser: Parser, opcode: Opcode) -> Action:
+    span = span_of(parser.lexeme)
+    name = parser.string()
+    if name is None:
+        return do_nothing
+
+    def select(state: Pass) -> None:
+        try:
+            target = bundled_target(name)
+        except UsageError as error:
+            state.error(Fault.UNKNOWN_CPU, span, str(error))
+            return
+        if target.syntax is state.job.syntax:
+            state.select(target)
+        else:
+            state.error(Fault.UNKNOWN_CPU, span, f"{name} has a syntax of its own; use -t {name}")
+
+    return select

@@ -1,0 +1,50 @@
+"""Defining a line's labels, without letting a slip of the pen become one."""
+
+from smalpy.assembler.definitions import define_label
+from smalpy.assembler.state import Pass
+from smalpy.assembler.unknown import suggest_operation
+from smalpy.diagnostics.faults import Fault
+from smalpy.source.statement import BareLabel, Statement, label_span
+
+
+def define_labels(state: Pass, statement: Statement) -> Statement:
+    """Return the statement to assemble, which differs if the label is really an operation."""
+    bare = statement.bare_label
+    if bare and bare.as_operation and _is_operation(state, statement, bare, bare.as_operation):
+        state.statement = bare.as_operation
+        return bare.as_operation
+    for label in statement.labels:
+        define_label(state, label)
+    if bare and bare.severity and state.is_final and not _is_used(state, statement):
+        _report_slip(state, statement, bare)
+    return statement
+
+
+def _is_operation(state: Pass, statement: Statement, bare: BareLabel, other: Statement) -> bool:
+    opcode = state.opcodes.get(other.operation)
+    if opcode and opcode is not state.job.opcodes.built_in.get(other.operation):
+        return True  # It is a macro.
+    # If neither word is an operation, the likelier one takes the blame.
+    has_fault = statement.operation and statement.operation not in state.opcodes
+    return bool(has_fault and bare.is_likely_operation and not _is_used(state, statement))
+
+
+def _is_used(state: Pass, statement: Statement) -> bool:
+    symbols = state.job.symbols
+    symbol = symbols.entries.get(symbols.pool[statement.labels[0][0]])
+    return bool(symbol and symbol.is_mentioned)
+
+
+def _report_slip(state: Pass, statement: Statement, bare: BareLabel) -> None:
+    label = statement.labels[0]
+    name, span = label[0], label_span(label)
+    if bare.as_operation is None:
+        detail = f"{name} in column one is a label, and nothing uses it"
+        state.error_in_line(Fault.DOUBTFUL_LABEL, span, detail, "for the instruction, indent it")
+        return
+    hints = [*suggest_operation(state, name), "if it is meant as a label, put a colon after it"]
+    if bare.severity == "error":
+        state.error_in_line(Fault.UNKNOWN_INSTRUCTION, span, name, *hints)
+    else:
+        detail = f"{name} is taken as a label, but nothing uses it"
+        state.error_in_line(Fault.DOUBTFUL_LABEL, span, detail, *hints, severity="warning")

@@ -1,0 +1,1 @@
+"""CPU tables: loading them, matching operands to their rows, and encoding."""

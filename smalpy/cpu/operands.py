@@ -1,0 +1,143 @@
+"""Reading an instruction's operands into shapes and expressions, before any row is chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from smalpy.cpu.groups import VALUE
+from smalpy.diagnostics.faults import Fault, Flaw, Span
+from smalpy.syntax.expressions import Chain, Expression
+from smalpy.syntax.lexer import END, JUNK, MARK, Lexeme
+from smalpy.syntax.parser import Parser
+
+if TYPE_CHECKING:
+    from smalpy.cpu.table import Cpu
+
+_CLOSERS = (")", "]")
+_SIGNS = ("+", "-")
+
+
+class Operand(NamedTuple):
+    """`[BX+TABLE-1]` has the shape `[ BX + _ ]` and one expression."""
+
+    shape: str
+    expressions: Sequence[Expression]
+    span: Span
+
+
+class OperandReader:
+    def __init__(self, parser: Parser, cpu: Cpu) -> None:
+        self._parser = parser
+        self._keywords = cpu.keywords
+        self._parentheses_address = cpu.parentheses_address
+        self._known: dict[tuple[int, str], Operand] = {}
+
+    def read(self) -> list[Operand]:
+        """Read the parser's whole text. An operand met before at its column is not read again."""
+        parser = self._parser
+        text = parser.text
+        operands = []
+        start = 0
+        while text and start <= len(text):
+            end = text.find(",", start)
+            end = len(text) if end < 0 else end
+            operand = self._known.get((start, text[start:end]))
+            if operand is None:
+                operand = self._parse(start, self._parentheses_address)
+                end = parser.lexeme.lexpos
+                if not parser.flaws:
+                    self._known[start, text[start:end]] = operand
+            if operand.shape:
+                operands.append(operand)
+            elif not parser.syntax.skips_empty_operands:
+                parser.flaws.append(Flaw(Fault.BAD_VALUE, operand.span, "an operand is missing"))
+            start = end + 1
+        parser.rest()
+        return operands
+
+    def _parse(self, start: int, parentheses_address: bool) -> Operand:
+        parser, keywords = self._parser, self._keywords
+        parser.start(parser.text, start)
+        parser.keywords = keywords
+        first = end = parser.lexeme.lexpos
+        tokens: list[str] = []
+        expressions: list[Expression] = []
+        depth = 0
+        while not parser.at_end and (depth > 0 or parser.lexeme.value != ","):
+            lexeme = parser.lexeme
+            word = lexeme.value.upper()
+            previous = tokens[-1] if tokens else ""
+            if word in _SIGNS and previous in keywords and self._starts_value(parser.lookahead):
+                tokens.append("+")
+                if word == "+":
+                    parser.next_lexeme()
+            elif previous == ")" and not depth and self._continues_expression(tokens):
+                return self._parse(start, parentheses_address=False)
+            elif previous in (VALUE, *_CLOSERS) or not self._at_value(tokens, parentheses_address):
+                parser.skip()
+                tokens += word if lexeme.type in (MARK, JUNK) else [_as_word(word)]
+                depth += (word in ("(", "[")) - (word in _CLOSERS)
+                end = lexeme.lexpos + len(word)
+                continue
+            expressions.append(parser.operand_expression())
+            tokens.append(VALUE)
+            end = expressions[-1].span[1]
+        parser.keywords = ()
+        if keywords and len(tokens) > 2 and "+" in tokens:
+            self._gather_sum(tokens, expressions)
+        return Operand(" ".join(tokens), expressions, (first, end))
+
+    def _starts_value(self, lexeme: Lexeme) -> bool:
+        if lexeme.type not in (MARK, JUNK, END):
+            return lexeme.value.upper() not in self._keywords
+        syntax = self._parser.syntax
+        return lexeme.value in ("(", syntax.location) or lexeme.value in syntax.unary
+
+    def _at_value(self, tokens: Sequence[str], parentheses_address: bool) -> bool:
+        """Parentheses and signs may belong to an expression, or to the operand's pattern."""
+        parser = self._parser
+        lexeme, lookahead = parser.lexeme, parser.lookahead
+        if not self._starts_value(lexeme):
+            return False
+        if lexeme.type != MARK or lexeme.value == parser.syntax.location:
+            return True
+        if lexeme.value == "(" and parentheses_address and (not tokens or tokens[-1] == ":"):
+            return False
+        if lookahead.value == "(":  # As in `-(SP)`.
+            inside = parser.text[lookahead.lexpos + 1 :].partition(")")[0]
+            return inside.strip().upper() not in self._keywords
+        return self._starts_value(lookahead) or (not tokens and lookahead.type == END)
+
+    def _continues_expression(self, tokens: Sequence[str]) -> bool:
+        """After all, `(1+2)*3` is not an address in parentheses."""
+        parser = self._parser
+        return (
+            tokens == ["(", VALUE, ")"]
+            and (parser.lexeme.value in parser.syntax.binary or parser.lexeme.value == "(")
+            and parser.lookahead.type != END
+        )
+
+    def _gather_sum(self, tokens: list[str], expressions: list[Expression]) -> None:
+        """Rewrite `4+BX+2+SI` as `BX+SI+6`, so that a table need list only one order."""
+        start = tokens.index("+") - 1
+        end = start + 1
+        while tokens[end : end + 1] == ["+"] and end + 1 < len(tokens):
+            end += 2
+        terms = tokens[start:end:2]
+        registers = [term for term in terms if term in self._keywords]
+        values = terms.count(VALUE)
+        if start < 0 or not registers or not values or len(registers) + values != len(terms):
+            return
+        first = tokens[:start].count(VALUE)
+        head, *tail = expressions[first : first + values]
+        if tail:
+            plus = self._parser.syntax.binary["+"]
+            total = Chain(head, [(plus, each.span, each) for each in tail])
+            expressions[first : first + values] = [total]
+        tokens[start:end] = " + ".join([*registers, VALUE]).split()
+
+
+def _as_word(text: str) -> str:
+    """Keep a stray string or name from reading as several tokens, or as a value."""
+    return "?" if " " in text or text == VALUE else text

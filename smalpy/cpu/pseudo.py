@@ -1,0 +1,125 @@
+"""Pseudo-instructions: rows that say what they mean in terms of other rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from smalpy.cpu.encoder import Code, Encoder, Misfit, Site, encode_shortest
+from smalpy.cpu.matcher import Match
+from smalpy.cpu.operands import OperandReader
+from smalpy.cpu.patterns import HOLE
+from smalpy.cpu.rows import Form, Row
+from smalpy.diagnostics.faults import Fault, Span
+from smalpy.syntax.expressions import Expression
+from smalpy.syntax.parser import Parser
+from smalpy.syntax.table import bundled_syntax
+from smalpy.tables.pool import StringPool
+from smalpy.tables.symbols import Symbol, SymbolTable
+from smalpy.tables.values import Item, Value, join, split
+
+# Whatever syntax a program is in, `means` is in this one.
+_NOTATION = "plain"
+_ARGUMENT = "__"
+
+
+class _Step(NamedTuple):
+    match: Match
+    expressions: Sequence[Expression]
+
+
+class _Scope:
+    """Evaluates the operands of the steps, and is the site of each in turn."""
+
+    def __init__(self, site: Site, mask: int, names: dict[str, Value]) -> None:
+        self.offset = self._start = site.offset
+        self.base = site.base
+        self.mask = mask
+        self.unknowns = 0
+        self.failed = False
+        self._names = names
+
+    def location(self, ahead: int) -> Value:
+        return join(self._start, self.base)
+
+    def forward_reference(self, symbol: Symbol, span: Span) -> Value:
+        return self._names[symbol.name]
+
+    def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None:
+        self.failed = True
+
+
+class PseudoEncoder(Encoder):
+    """Checks its own operands, then assembles each step with their values."""
+
+    def __init__(self, form: Form, codes: Sequence[int | None], within: Sequence[Row]) -> None:
+        super().__init__(form, codes)
+        self._parser = Parser(bundled_syntax(_NOTATION), SymbolTable(StringPool(str)))
+        self._mask = (1 << self._parser.syntax.bits) - 1
+        self._within = [*within, form.row]
+        self._steps = [self._step(self._filled_in(line, codes)) for line in form.row.means]
+        self.size = sum(step.match.encoders[0].size for step in self._steps)
+        self.size_varies = any(step.match.size_varies for step in self._steps)
+        arguments = {f"{_ARGUMENT}{leaf}" for leaf, _ in self.holes}
+        self._registers: dict[str, Value] = {}
+        for name in self._parser.symbols.entries.keys() - arguments:
+            if name.upper() not in form.row.cpu.numeric_names:
+                form.row.spec.fail(f"means uses {name}; an operand is written in braces")
+            self._registers[name] = form.row.cpu.numeric_names[name.upper()]
+
+    @property
+    def depends_on_address(self) -> bool:
+        return True
+
+    def _filled_in(self, line: str, codes: Sequence[int | None]) -> str:
+        """Put the keywords into a line of `means`, and a stand-in name for each value."""
+        variant, spec = self.form.variant, self.form.row.spec
+        leaves = iter(enumerate(codes))
+        texts = []
+        for part in variant.parts:
+            if not isinstance(part, str):
+                leaf, code = next(leaves)
+                part = f"{_ARGUMENT}{leaf}" if code is None else part.spelling(code) or ""
+            texts.append(part)
+        for hole in HOLE.finditer(line):
+            if hole[1] not in variant.holes:
+                spec.fail_unknown("operand", hole[1], variant.holes)
+        return HOLE.sub(lambda hole: "".join(texts[variant.holes[hole[1]]]), line)
+
+    def _step(self, line: str) -> _Step:
+        row, parser = self.form.row, self._parser
+        name, _, text = line.strip().partition(" ")
+        mnemonics = {spelling.upper(): each for spelling, each in row.cpu.mnemonics.items()}
+        if name.upper() not in mnemonics:
+            row.spec.fail_unknown("mnemonic", name, row.cpu.mnemonics)
+        parser.start(text)
+        operands = OperandReader(parser, row.cpu).read()
+        shapes = tuple(operand.shape for operand in operands)
+        match = mnemonics[name.upper()].match(shapes, self._within)
+        if parser.flaws or not match.encoders:
+            row.spec.fail(f"no other row matches what this one means: {' '.join(row.means)}")
+        return _Step(match, [each for operand in operands for each in operand.expressions])
+
+    def encode(self, values: Sequence[Value], site: Site) -> Code | Misfit:
+        misfit = self.fit(values, site)
+        if isinstance(misfit, Misfit):
+            return misfit
+        names = self._registers.copy()
+        for (leaf, field), value in zip(self.holes, values, strict=True):
+            offset, base = split(value)
+            number = offset if field.relative else field.number(offset, site.mask, 0, 0)
+            names[f"{_ARGUMENT}{leaf}"] = join(number & self._mask, base)
+        scope = _Scope(site, self._mask, names)
+        items: list[Item] = []
+        for match, expressions in self._steps:
+            operands = [expression.evaluate(scope) for expression in expressions]
+            if scope.failed:
+                return Misfit("relocation", None)
+            _, code = encode_shortest(match.encoders, operands, scope)
+            if isinstance(code, Misfit):
+                return code._replace(position=None)
+            items += [
+                (w, v if isinstance(v, int) else (v[0] & site.mask, v[1])) for w, v in code[0]
+            ]
+            scope.offset += code[1]
+        return items, scope.offset - site.offset

@@ -1,0 +1,154 @@
+"""A row of `[instructions]`, and the forms that it stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from smalpy.cpu.bits import CONSTANT, Term, parse_terms, resolve
+from smalpy.cpu.fields import Field
+from smalpy.cpu.groups import Group
+from smalpy.cpu.patterns import HOLE, Variant, concatenate, split_at_commas, text_variant
+from smalpy.tables.tablefile import Section
+
+if TYPE_CHECKING:
+    from smalpy.cpu.table import Cpu
+
+_MNEMONIC = re.compile(rf"\s*((?:{HOLE.pattern}|[\w.])+)")
+_COMMA = text_variant(", ")
+_BLANK = text_variant(" ")
+
+
+class Row:
+    """Only its mnemonics are worked out at once. The rest waits until one of them is used."""
+
+    def __init__(self, cpu: Cpu, pattern: str, spec: Section) -> None:
+        self.cpu = cpu
+        self.pattern = pattern
+        self.spec = spec
+        match = _MNEMONIC.match(pattern)
+        if match is None:
+            spec.fail("a row starts with a mnemonic")
+        self.mnemonic_pattern = match[1]
+        self.operand_pattern = pattern[match.end() :].strip()
+        self.encoding = spec.get("bits", "")
+        self.means = spec.lines("means")
+        self.is_alias = spec.get("alias", False)
+        self._unless = spec.section("unless")
+        self.reason = spec.get("because", "")
+        spec.finish()
+        if bool(self.encoding) == bool(self.means):
+            spec.fail("a row needs either bits or means")
+        self._forms: dict[tuple[int, ...], Form] = {}
+
+    @cached_property
+    def head(self) -> Variant:
+        """The mnemonic, which may have fields of its own, as in `J{c:condition}`."""
+        if "{" not in self.mnemonic_pattern:
+            return text_variant(self.mnemonic_pattern)
+        head, *others = self.cpu.types.variants(self.mnemonic_pattern, self.spec)
+        if others or not all(field.names for field in head.leaves):
+            self.spec.fail("an operand inside a mnemonic must be a list of names")
+        return head
+
+    def mnemonics(self) -> Iterator[tuple[str, tuple[int | None, ...]]]:
+        """Each spelling, with the codes that it gives to the mnemonic's fields."""
+        for names in product(*[field.names for field in self.head.leaves]):
+            spelt = iter(names)
+            text = "".join([p if isinstance(p, str) else next(spelt) for p in self.head.parts])
+            fields = zip(self.head.leaves, names, strict=True)
+            yield text, tuple([field.code(field.names[name]) for field, name in fields])
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        names = [match[1] for match in HOLE.finditer(self.pattern)]
+        if len(names) != len(set(names)):
+            self.spec.fail("two operands have the same name")
+        return [self.cpu.group(text, self.spec) for text in split_at_commas(self.operand_pattern)]
+
+    @cached_property
+    def terms(self) -> list[list[Term]]:
+        return [parse_terms(item, self.spec) for item in self.encoding.split(",")]
+
+    def form(self, choices: tuple[int, ...]) -> Form:
+        """The form that takes one variant of each group."""
+        form = self._forms.get(choices)
+        if form is None:
+            variants = [self.head]
+            for position, (group, choice) in enumerate(zip(self.groups, choices, strict=True)):
+                variants += [_COMMA if position else _BLANK, group.variants[choice]]
+            form = self._forms[choices] = Form(self, concatenate(variants))
+        return form
+
+    def forms(self) -> Iterator[Form]:
+        return map(self.form, product(*[range(len(group.variants)) for group in self.groups]))
+
+    def forbidden(self, variant: Variant) -> list[tuple[int, int | None]]:
+        """The codes, by leaf, that `unless` rules out together."""
+        codes = []
+        for name, value in self._unless.entries.items():
+            pieces = resolve([Term(None, name)], variant.bits, self._unless)
+            if len(pieces) != 1 or pieces[0].leaf == CONSTANT:
+                return []  # This form has no such field, so the combination cannot arise.
+            piece = pieces[0]
+            field = variant.leaves[piece.leaf]
+            if type(value) is not int:
+                value = field.names[self._unless.choice(name, field.names)]
+            codes.append((piece.leaf, field.code(value)))
+        return codes
+
+
+class Placement(NamedTuple):
+    """Moves some bits of a field's code into an item."""
+
+    leaf: int
+    right: int
+    mask: int
+    left: int
+
+
+class Layout(NamedTuple):
+    """One item of an encoding."""
+
+    cells: int
+    constant: int
+    placements: Sequence[Placement]
+
+
+class Form:
+    """A row with every nested choice made, so that its length and its layout are fixed."""
+
+    def __init__(self, row: Row, variant: Variant) -> None:
+        self.row = row
+        self.variant = variant
+        self.leaves: Sequence[Field] = variant.leaves
+        self.forbidden = row.forbidden(variant)
+        self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]
+        self.size = sum([layout.cells for layout in self.layouts])
+
+    def _lay_out(self, terms: Sequence[Term]) -> Layout | None:
+        row = self.row
+        constant = bits = 0
+        placements = []
+        for width, leaf, value in reversed(resolve(terms, self.variant.bits, row.spec)):
+            if leaf == CONSTANT:
+                constant |= value << bits
+            elif width:
+                placements.append(Placement(leaf, value, (1 << width) - 1, bits))
+            bits += width
+        cells, odd_bits = divmod(bits, row.cpu.cell)
+        if odd_bits:
+            row.spec.fail(f"{bits} bits do not make whole cells of {row.cpu.cell}")
+        return Layout(cells, constant, placements) if cells else None
+
+    def item_of(self, leaf: int) -> int | None:
+        """The item that is this field and nothing else. Only such a field can be relocated."""
+        field = self.leaves[leaf]
+        whole = [Placement(leaf, 0, (1 << field.bits) - 1, 0)]
+        for index, (cells, _, placements) in enumerate(self.layouts):
+            if field.is_plain and placements == whole and cells * self.row.cpu.cell == field.bits:
+                return index
+        return None

@@ -1,0 +1,105 @@
+"""A CPU table, loaded."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from smalpy.cpu.encoder import Encoder
+from smalpy.cpu.fields import tokens_of
+from smalpy.cpu.groups import Group
+from smalpy.cpu.matcher import Mnemonic
+from smalpy.cpu.patterns import HOLE, OperandTypes
+from smalpy.cpu.rows import Row
+from smalpy.tables.tablefile import Section
+from smalpy.tables.values import Item, offset_of
+
+# A word straight after a closing bracket, as in `[BX]W`, cannot be mistaken for a name.
+_WORD = re.compile(r"(?<![\w\])])[A-Z_]\w*'?")
+_OPENING_HOLE = re.compile(rf"(?:^|[,:])\s*\(\s*{HOLE.pattern}")
+
+
+class Cpu:
+    """An instruction set. Assemblies share it; it changes only by remembering its own work."""
+
+    def __init__(self, table: Section) -> None:
+        self.cell = table.number("cell", 8, 1, 64)
+        self.is_big_endian = table.choice("endian", ("little", "big"), "little") == "big"
+        self.mnemonics_are_values = table.get("mnemonics_are_values", False)
+        self.types = OperandTypes(table.rows("operands"))
+        self.rows = [Row(self, *row) for row in table.rows("instructions", "bits").items()]
+        self._groups: dict[str, Group] = {}
+        self.mnemonics: dict[str, Mnemonic] = {}
+        for row in self.rows:
+            for name, codes in row.mnemonics():
+                if name not in self.mnemonics:
+                    self.mnemonics[name] = Mnemonic(name)
+                self.mnemonics[name].rows.append((row, codes))
+        for name in table.strings("remove"):
+            if name not in self.mnemonics:
+                table.fail_unknown("mnemonic to remove:", name, self.mnemonics)
+            del self.mnemonics[name]
+
+    def group(self, pattern: str, where: Section) -> Group:
+        if pattern not in self._groups:
+            self._groups[pattern] = Group(pattern, self.types.variants(pattern, where))
+        return self._groups[pattern]
+
+    def _operand_patterns(self) -> Iterator[str]:
+        yield from (row.operand_pattern for row in self.rows)
+        for name, spec in self.types.specs.items():
+            if name not in self.types.fields:
+                yield from spec.section("forms").entries
+
+    @cached_property
+    def keywords(self) -> frozenset[str]:
+        """The words that are reserved in operands, in upper case."""
+        text = "\n".join(self._operand_patterns())
+        words = set(_WORD.findall(HOLE.sub(" ", text).upper()))
+        for kind in {kind or name for name, kind in HOLE.findall(text)}:
+            field = self.types.fields.get(kind)
+            if field and field.is_keyword:
+                words.update(t for name in field.names for t in tokens_of(name) if _WORD.match(t))
+        return frozenset(words)
+
+    @cached_property
+    def parentheses_address(self) -> bool:
+        """Whether an operand such as `(5)` is an addressing mode, and not just a 5."""
+        fields = self.types.fields
+        return any(
+            (kind or name) not in fields or not fields[kind or name].is_keyword
+            for pattern in self._operand_patterns()
+            for name, kind in _OPENING_HOLE.findall(pattern)
+        )
+
+    @cached_property
+    def numeric_names(self) -> dict[str, int]:
+        """Register names that are ordinary numbers, in upper case."""
+        fields = [field for field in self.types.fields.values() if not field.is_keyword]
+        return {name: number for field in fields for name, number in field.by_upper_case.items()}
+
+    @cached_property
+    def variables(self) -> dict[str, int]:
+        """The names that a program starts with as variables of its own."""
+        fields = [field for field in self.types.fields.values() if field.redefinable]
+        return {name: number for field in fields for name, number in field.names.items()}
+
+    def cells_of(self, items: Iterable[Item]) -> list[int]:
+        """What some items put into memory, cell by cell."""
+        mask, cells = (1 << self.cell) - 1, []
+        for width, value in items:
+            order = reversed(range(width)) if self.is_big_endian else range(width)
+            cells += [offset_of(value) >> self.cell * position & mask for position in order]
+        return cells
+
+    def predefined(self, name: str) -> int | None:
+        """What a name means if the program does not define it."""
+        if name in self.numeric_names:
+            return self.numeric_names[name]
+        if self.mnemonics_are_values and name in self.mnemonics:
+            row, codes = self.mnemonics[name].rows[0]
+            form = next(row.forms())
+            encoder = Encoder(form, codes + (0,) * (len(form.leaves) - len(codes)))
+            return next((offset_of(value) for _, value in encoder.items(encoder.codes)), None)
+        return None

@@ -108,7 +108,7 @@ def _assemble(
 ) -> Assembly:
     folders = [os.fspath(folder) for folder in use_folders]
     job = Job(choose_target(target, path, text), path, text, folders)
-    return run_passes(job, defines or {}, listing)
+    return run_passes(job, defines or {}, "listed" if listing else "none")
 
 
 def _check_format(format: str | None) -> None:

@@ -16,3 +16,8 @@ EXPANSION_BASE = 3_000_000
 EXPANSION_PER_SOURCE_LINE = 200
 NEW_LINE_COST = 6
 CHARACTERS_PER_UNIT = 8
+CELLS_PER_UNIT = 16
+
+# Sizing passes go on while both of these allow, but at least the least number are made.
+SETTLING_PASSES = range(20, 1000)
+SETTLING_WORK = 1_000_000

@@ -98,7 +98,7 @@ class Assembled(Result):
 
     @property
     def listing(self) -> str:
-        if not self.assembly.listed:
+        if self.assembly.detail == "none":
             raise UsageError("there is no listing, because assemble() was given listing=False")
         return write_listing(self.assembly, self._page_size)
 

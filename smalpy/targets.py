@@ -26,6 +26,8 @@ class Output(NamedTuple):
     loads_at: int | None  # A file with this suffix is loaded here, whatever it was built for.
     is_filled: bool  # Whether such a file is padded down to that address.
     extent: str  # What a flat image spans: the bytes stored, or more.
+    source_suffix: str  # Added to the name of a source that has none.
+    has_printout: bool  # Whether assembling prints a listing on the screen.
 
 
 class Target:
@@ -38,7 +40,13 @@ class Target:
         self.cpu = Cpu(table)
         self.memory = _read_memory(table)
         self.origin = table.get("origin", self.memory.start if self.memory else 0)
-        self.address_bits = (self.memory.stop - 1).bit_length() if self.memory else 32
+        needed_bits = (self.memory.stop - 1).bit_length() if self.memory else 32
+        self.address_bits = table.number("address_bits", needed_bits, 0, 32)
+        # With no policy named, sizes settle if the program uses a row whose size can vary.
+        self.sizing = table.choice("sizing", ("", "fixed", "pad", "settle"))
+        padding = table.section("padding")
+        self.unknown_value, self.padding_cell = padding.get("unknown", 0), padding.get("cell", 0)
+        padding.finish()
         self.output = _read_output(table.section("output"), self.syntax)
         self.listed_cells = table.number("listed_cells", 4, 1, 16)
         table.finish()
@@ -59,6 +67,8 @@ def _read_output(section: Section, syntax: Syntax) -> Output:
         None if loads_at < 0 else loads_at,
         section.get("filled", False),
         section.choice("extent", ("stored", "from-origin", "reached"), "stored"),
+        section.get("source_suffix", ""),
+        section.get("printout", False),
     )
     section.finish()
     return output

@@ -52,7 +52,7 @@ def test_program(text, expected):
         (" nop\n if 0\n nop", "2: error: unmatched directive: this IF is never closed"),
         ("m macro\n nop", "1: error: unmatched directive: this MACRO is never closed"),
         (" if 1\n else\n else\n endif", "3: error: unmatched directive: this ELSE follows an ELSE"),
-        (" exitm", "1: error: unmatched directive: EXITM belongs in a macro or a repeat"),
+        (" exitm", "1: error: unmatched directive: EXITM has nothing to leave here"),
         ("x: nop\nx set 1", "2: error: multiple label definition: X"),
         ("x set 1\nx: nop", "2: error: multiple label definition: X"),
         ("x equ nope\n db x", "1: error: undefined symbol: NOPE"),

@@ -3,20 +3,21 @@
 from smalpy.assembler.job import Job
 from smalpy.assembler.module import Module
 from smalpy.assembler.state import Pass
+from smalpy.assembler.transcript import Detail
 from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
 from smalpy.targets import Target
 
 
 class Assembly:
-    def __init__(self, job: Job, first: Pass, last: Pass, listed: bool) -> None:
+    def __init__(self, job: Job, first: Pass, last: Pass, detail: Detail) -> None:
         self.target: Target = last.target
         self.path = job.main.path
         self.main = job.main
-        self.files = list(job.files)
+        self.files = [*job.files, *job.binaries]
         self.symbols = job.symbols
         self.module: Module = last.module
         self.diagnostics: list[Diagnostic] = last.report.in_source_order()
-        self.listed = listed
+        self.detail = detail
         self.transcript = last.transcript
         # SMAL's table of contents is the listing of its first pass.
         self.contents = first.transcript if first is not last else None

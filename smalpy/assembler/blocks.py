@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from smalpy.assembler.handlers import action_for
 from smalpy.assembler.state import Pass
+from smalpy.assembler.text_macros import rewritten
 from smalpy.diagnostics.diagnostic import diagnostic_at
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Place, in_file, origin_of
@@ -75,4 +76,6 @@ def arrive(state: Pass, opcode: Opcode) -> bool:
     """Read the statement at which a skip has arrived. Say whether assembly goes on after it."""
     if opcode.test is None:
         opcode.test = Opcode(opcode.name, OpType.TEST, opcode.options)
+    if state.text_macros:
+        state.statement = rewritten(state, state.statement)
     return bool(action_for(state, state.statement, opcode.test)(state))

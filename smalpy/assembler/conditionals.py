@@ -1,76 +1,23 @@
 """IF, ELSEIF, ELSE and ENDIF."""
 
-from collections.abc import Callable
-
 from smalpy.assembler.blocks import Bracketing, arrive, find_closing, skip_to_closing
-from smalpy.assembler.flags import flag_name
+from smalpy.assembler.condition_tests import TESTS
 from smalpy.assembler.handlers import handles
-from smalpy.assembler.state import Pass, in_line
+from smalpy.assembler.state import Pass
 from smalpy.diagnostics.diagnostic import Severity, diagnostic_at
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Place
-from smalpy.syntax.expressions import require_absolute
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
-from smalpy.tables.values import offset_of, signed
-
-Test = Callable[[Pass], bool]
 
 _WHOLE_IF = Bracketing(frozenset({OpType.IF}), OpType.ENDIF)
 _ONE_BRANCH = _WHOLE_IF._replace(divides=frozenset({OpType.ELSEIF, OpType.ELSE}))
 
 
-def _minus_one(parser: Parser) -> Test:
-    expression = parser.expression()
-
-    def holds(state: Pass) -> bool:
-        unknowns = state.unknowns
-        value = state.layout_value(expression)
-        if value == state.mask:
-            return True
-        number = value and require_absolute(value, expression, state)
-        if number and state.unknowns == unknowns:
-            state.error_in_line(
-                Fault.DOUBTFUL_CONDITION,
-                in_line(state.statement, expression.span),
-                f"{signed(number, state.job.syntax.bits)} counts as false",
-                "only -1 is true; to test for nonzero, write \\(X = 0)",
-                severity="warning",
-            )
-        return False
-
-    return holds
-
-
-def _any_of_bits(mask: int) -> Callable[[Parser], Test]:
-    def parse(parser: Parser) -> Test:
-        expression = parser.expression()
-        return lambda state: bool(offset_of(state.layout_value(expression)) & mask)
-
-    return parse
-
-
-def _flag_is(wanted: bool) -> Callable[[Parser], Test]:
-    def parse(parser: Parser) -> Test:
-        name = flag_name(parser)
-        return lambda state: (name in state.flags) == wanted
-
-    return parse
-
-
-TESTS: dict[str, Callable[[Parser], Test]] = {
-    "minus-one": _minus_one,
-    "nonzero": _any_of_bits(-1),
-    "bit-0": _any_of_bits(1),
-    "flag-set": _flag_is(True),
-    "flag-clear": _flag_is(False),
-    "always": lambda parser: lambda state: True,
-}
-
-
 @handles(OpType.TEST)
 def test(parser: Parser, opcode: Opcode) -> Action:
-    return TESTS[opcode.options.get("test", "always")](parser)
+    holds = TESTS[opcode.options.get("test", "always")](parser)
+    return (lambda state: not holds(state)) if opcode.options.get("negated") else holds
 
 
 @handles(OpType.IF)

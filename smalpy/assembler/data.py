@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 
+from smalpy.assembler.files import file_name, find_file
 from smalpy.assembler.handlers import handles
+from smalpy.assembler.location import count_operand, has_room, replicate
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.errors import FileError
 from smalpy.source.reading import BLANKS, from_bytes, to_bytes
 from smalpy.syntax.expressions import Constant, Expression
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
-from smalpy.tables.values import Item, Value, join, signed, split, storable
+from smalpy.tables.values import Item, Value, join, round_up, signed, split, storable
 
 _BYTE_ITEMS: list[Item] = [(1, byte) for byte in range(256)]
 _BETWEEN_SEPARATORS = re.compile(rf"(?:'[^']*'?|[^',{BLANKS}])+")
@@ -30,6 +33,7 @@ class ObjectList:
         self._items: list[Item] = []
         self._waiting: list[tuple[int, Expression]] = []
         self._cells = 0
+        self.character_base = 0
 
     def put_string(self, encode: Callable[[str], bytes]) -> None:
         """Parse one string and store its characters."""
@@ -42,12 +46,19 @@ class ObjectList:
             data = bytes(len(text))
         self.put_bytes(data)
 
+    def put_packed_string(self) -> None:
+        """Parse one string and store its bytes side by side, padded to whole items."""
+        data = to_bytes(self._parser.string() or "")
+        self._items += map(_BYTE_ITEMS.__getitem__, data + bytes(-len(data) % self._width))
+        self._cells += round_up(len(data), self._width)
+
     def put_bytes(self, data: bytes) -> None:
         """Store each byte as an item of its own."""
-        width = self._width
-        self._items += (
-            map(_BYTE_ITEMS.__getitem__, data) if width == 1 else [(width, b) for b in data]
-        )
+        width, base = self._width, self.character_base
+        if width == 1 and not base:
+            self._items += map(_BYTE_ITEMS.__getitem__, data)
+        else:
+            self._items += [(width, base + byte) for byte in data]
         self._cells += len(data) * width
 
     def put_expression(self) -> None:
@@ -70,7 +81,7 @@ class ObjectList:
             items = items.copy()
             for position, expression in self._waiting:
                 value = expression.evaluate(state)
-                if (value if isinstance(value, int) else value[0]) not in self._allowed:
+                if (value if isinstance(value, int) else value[0]) >= self._allowed.stop:
                     value = self._checked(state, value, expression)
                 items[position] = self._width, value
         state.put_object(items, self._cells)
@@ -78,9 +89,9 @@ class ObjectList:
     def _checked(self, state: Pass, value: Value, expression: Expression) -> Value:
         """Let a negative value through. One that does not fit becomes the lowest that does."""
         offset, base = split(value)
-        number = signed(offset, state.job.syntax.bits)
+        number = signed(offset, state.job.syntax.result_bits)
         allowed = self._allowed
-        if number in allowed or self._is_cut:
+        if allowed.start <= number < allowed.stop or self._is_cut:
             return value
         state.error(
             Fault.BOUNDS, expression.span, f"{number} is not in {allowed[0]}..{allowed[-1]}"
@@ -92,13 +103,30 @@ class ObjectList:
 def data(parser: Parser, opcode: Opcode) -> Action:
     options = opcode.options
     objects = ObjectList(parser, options["width"], options["range"])
-    takes_strings = options["strings"] != "value"
+    objects.character_base = options["character_base"]
+    strings, multiplier = options["strings"], options["multiplier"]
     for _ in _operands(parser, options["blanks_separate"]):
-        if takes_strings and parser.at_string and parser.lookahead.value in ("", ","):
-            objects.put_string(to_bytes)
-        else:
+        if multiplier and parser.lexeme.value.upper().startswith(multiplier):
+            return _multiplied(parser, objects.put_object, len(multiplier), opcode)
+        if strings == "value" or not parser.at_string or parser.lookahead.value not in ("", ","):
             objects.put_expression()
+        elif strings == "packed":
+            objects.put_packed_string()
+        else:
+            objects.put_string(to_bytes)
     return objects.put_object
+
+
+def _multiplied(parser: Parser, put_once: Action, sign_length: int, opcode: Opcode) -> Action:
+    """An item such as `R5` stores all that is before it five times. The rest is ignored."""
+    parser.start(parser.text, parser.lexeme.lexpos + sign_length)
+    expression = parser.expression()
+
+    def run(state: Pass) -> None:
+        count = count_operand(state, expression, opcode.name, must_be_known=True)
+        replicate(state, put_once, count, expression)
+
+    return run
 
 
 def _operands(parser: Parser, blanks_separate: bool) -> Iterator[None]:
@@ -167,3 +195,26 @@ def _text(parser: Parser, encode: Callable[[str], bytes]) -> Action:
         else:
             objects.put_expression()
     return objects.put_object
+
+
+@handles(OpType.BINARY)
+def binary_file(parser: Parser, opcode: Opcode) -> Action:
+    """The bytes of a file, perhaps with how many to skip and how many at most to take."""
+    name, span = file_name(parser, opcode)
+    bounds: list[Expression] = []
+    while len(bounds) < 2 and parser.accept(","):
+        bounds.append(parser.expression())
+
+    def run(state: Pass) -> None:
+        numbers = [count_operand(state, each, opcode.name, must_be_known=True) for each in bounds]
+        try:
+            path = name is not None and find_file(state, name, span)
+            data = state.job.binary(path)[numbers[0] if numbers else 0 :] if path else b""
+        except FileError as error:
+            state.error(Fault.CANNOT_USE, span, str(error))
+            return
+        data = data[: numbers[1]] if len(numbers) > 1 else data
+        if has_room(state, len(data), span):
+            state.put_object([*map(_BYTE_ITEMS.__getitem__, data * state.is_final)], len(data))
+
+    return run

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass, WaitingConstant
+from smalpy.diagnostics.diagnostic import diagnostic_at
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.source.stack import in_file
 from smalpy.source.statement import Label, label_span
@@ -14,16 +15,28 @@ from smalpy.tables.values import Value, offset_of, split
 
 
 def define_label(state: Pass, label: Label) -> None:
-    symbol = state.job.symbols.lookup(label[0])
+    name = label[0]
+    symbol = state.local_symbol(name)
+    prefix = state.job.syntax.local_prefix
+    if prefix and not name.startswith(prefix):
+        state.label_scope = symbol.name
+    location = state.location()
     if symbol.is_set:
-        _redefine(state, symbol, state.location(), label_span(label))
+        _redefine(state, symbol, location, label_span(label))
         return
-    if not symbol.fixed or symbol.value is None:
-        symbol.value = state.location()
-        symbol.defined_at = state.place
-    elif symbol.value != state.location():
-        _report_phase(state, symbol, state.location(), label_span(label))
+    if not symbol.fixed or symbol.value is None or state.may_settle:
+        _settle(state, symbol, location)
+    elif symbol.value != location:
+        _report_phase(state, symbol, location, label_span(label))
+    symbol.defined_at = state.place
     symbol.fixed = symbol.is_set = True
+
+
+def _settle(state: Pass, symbol: Symbol, value: Value) -> None:
+    """Give a symbol its value, noting if something above has relied on another."""
+    if symbol.used_early and symbol.value != value:
+        state.has_moved = True
+    symbol.value = value
 
 
 @handles(OpType.ASSIGN)
@@ -49,10 +62,13 @@ def assignment(parser: Parser, opcode: Opcode) -> Action:
 
 @handles(OpType.CONSTANT)
 def constant(parser: Parser, opcode: Opcode) -> Action:
-    symbol = parser.symbols.lookup(parser.target)
+    name = parser.target
+    if not parser.syntax.is_local(name):
+        parser.symbols.lookup(name)  # Tables list a name before those in its expression.
     expression = parser.expression()
 
     def define(state: Pass) -> None:
+        symbol = state.local_symbol(name)
         unknowns = state.unknowns
         value = expression.evaluate(state)
         is_known = state.unknowns == unknowns
@@ -60,9 +76,9 @@ def constant(parser: Parser, opcode: Opcode) -> Action:
             _redefine(state, symbol, value, _target_span(state))
             return
         if is_known:
-            if symbol.used_early and symbol.value not in (None, value):
+            if symbol.used_early and symbol.value not in (None, value) and not state.may_settle:
                 _report_phase(state, symbol, value, _target_span(state))
-            symbol.value = value
+            _settle(state, symbol, value)
         else:
             symbol.is_late = True
             if opcode.options["resolved"] and not state.is_final:
@@ -74,6 +90,20 @@ def constant(parser: Parser, opcode: Opcode) -> Action:
         symbol.fixed = symbol.is_set = True
 
     return define
+
+
+def forget_vanished(state: Pass) -> None:
+    """A name that an earlier pass defined and this one did not must not keep its old value."""
+    if state.is_final and not state.job.syntax.lenient:
+        for symbol in state.job.symbols.entries.values():
+            if not symbol.is_set and symbol.value is not None:
+                symbol.value = symbol.defined_at = None
+                if symbol.used_early:
+                    state.has_moved = True
+                    hint = "its definition is under an IF that depends on a later name"
+                    state.report.add(
+                        diagnostic_at(symbol.used_early, Fault.UNDEFINED, symbol.name, hint)
+                    )
 
 
 def resolve_constants(state: Pass) -> None:

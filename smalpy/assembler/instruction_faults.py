@@ -1,12 +1,13 @@
 """Telling a student what is wrong with an instruction, and what is allowed."""
 
+import re
 from collections.abc import Sequence
 
 from smalpy.assembler.state import Pass
 from smalpy.cpu.describe import allowed_values, describe_field, describe_groups, forms_of
 from smalpy.cpu.encoder import Encoder, Misfit
 from smalpy.cpu.fields import Field
-from smalpy.cpu.matcher import Mnemonic
+from smalpy.cpu.matcher import Match, Mnemonic
 from smalpy.cpu.operands import Operand
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.syntax.expressions import Expression
@@ -17,7 +18,10 @@ _FORMS_SHOWN = 20
 def explain_mismatch(state: Pass, mnemonic: Mnemonic, operands: Sequence[Operand]) -> None:
     """No row has operands of these shapes."""
     name, statement = mnemonic.name, state.statement
-    position, expected = mnemonic.furthest(tuple(operand.shape for operand in operands))
+    shapes = tuple(operand.shape for operand in operands)
+    if _explain_refusal(state, name, shapes):
+        return
+    position, expected = mnemonic.furthest(shapes)
     if len(operands) in mnemonic.operand_counts and position < len(operands) and expected:
         start, end = span = operands[position].span
         allowed = describe_groups(expected, state.target.cpu)
@@ -35,11 +39,23 @@ def explain_mismatch(state: Pass, mnemonic: Mnemonic, operands: Sequence[Operand
     state.error_in_line(fault, statement.span, detail, *forms)
 
 
+def _explain_refusal(state: Pass, name: str, shapes: tuple[str, ...]) -> bool:
+    """Give the table's own words, if it has any for this instruction."""
+    cpu, statement = state.target.cpu, state.statement
+    for word in re.finditer(r"\w+", statement.operands):
+        if reason := cpu.unsupported.get(word[0].upper()):
+            state.error(Fault.UNSUPPORTED, word.span(), f"{word[0]}, since {reason}")
+            return True
+    if refusal := cpu.refusal(name, shapes):
+        state.error_in_line(Fault.OPERAND, statement.span, refusal)
+    return bool(refusal)
+
+
 def explain_misfit(
-    state: Pass, misfit: Misfit, encoder: Encoder, expressions: Sequence[Expression]
+    state: Pass, misfit: Misfit, match: Match, encoder: Encoder, expressions: Sequence[Expression]
 ) -> None:
     """The operands have the right shapes, but not the right values."""
-    if not state.is_final:
+    if not state.is_final or _explain_refusal(state, match.name, match.shapes):
         return
     cause, position, field, number = misfit
     operands = state.statement.operands

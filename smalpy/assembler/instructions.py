@@ -6,7 +6,7 @@ from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.instruction_faults import explain_misfit, explain_mismatch
 from smalpy.assembler.state import Pass
 from smalpy.cpu.describe import describe_field
-from smalpy.cpu.encoder import Misfit, encode_shortest
+from smalpy.cpu.encoder import Code, Encoder, Misfit, encode_shortest
 from smalpy.cpu.matcher import Match, Mnemonic
 from smalpy.cpu.operands import Operand
 from smalpy.diagnostics.faults import Fault
@@ -15,7 +15,6 @@ from smalpy.syntax.expressions import Constant, Expression, Reference
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
-from smalpy.tables.values import Item
 from smalpy.targets import bundled_target
 
 
@@ -30,29 +29,52 @@ class Instruction:
         self.is_constant = not match.depends_on_address and all(
             type(expression) is Constant for expression in expressions
         )
-        self.fixed_code: tuple[list[Item], int] | None = None
+        self.fixed_code: Code | None = None
 
     def assemble(self, state: Pass) -> None:
         if self.fixed_code:
             state.put_object(*self.fixed_code)
-            return
+        elif self.match.size_varies and state.target.sizing == "pad" and not self.is_constant:
+            self._assemble_padded(state)
+        else:
+            state.put_object(*self._code(state))
+
+    def _code(self, state: Pass) -> Code:
         unknowns = state.unknowns
         values = [expression.evaluate(state) for expression in self.expressions]
-        encoders = self.match.encoders
+        match = self.match
+        state.job.sizes_vary |= match.size_varies
         if state.unknowns != unknowns:
             self._name_the_registers(state)
-            _keep_size(state, encoders[0].size)
-        elif not (state.is_final or self.match.size_varies or self.is_constant):
-            state.put_object((), encoders[0].size)
-        else:
-            encoder, code = encode_shortest(encoders, values, state)
-            if isinstance(code, Misfit):
-                explain_misfit(state, code, encoder, self.expressions)
-                _keep_size(state, encoder.size)
-                return
-            state.put_object(*code)
-            if self.is_constant:
-                self.fixed_code = code
+            return _blank(_hopeful(match.encoders).size)
+        if not (state.is_final or match.size_varies or self.is_constant):
+            return [], match.encoders[0].size
+        encoder, code = encode_shortest(match.encoders, values, state)
+        if isinstance(code, Misfit):
+            explain_misfit(state, code, match, encoder, self.expressions)
+            return _blank(encoder.size)
+        if warning := encoder.form.row.warning:
+            span = state.statement.span
+            state.error_in_line(Fault.DOUBTFUL_OPERAND, span, warning, severity="warning")
+        elif self.is_constant:
+            self.fixed_code = code
+        return code
+
+    def _assemble_padded(self, state: Pass) -> None:
+        """The first pass fixes the size, guessing at unknown names. The second pads to it."""
+        sizes, target = state.job.padded_sizes, state.target
+        state.stand_in = None if state.is_final else target.unknown_value
+        items, size = self._code(state)
+        state.stand_in = None
+        if state.padded == len(sizes):
+            sizes.append(size)
+        room = sizes[state.padded]
+        state.padded += 1
+        if size > room:
+            detail = f"it was given {room} bytes before its names were known, but needs {size}"
+            state.error_in_line(Fault.GREW, state.statement.span, detail, "define them above it")
+            items, size = _blank(room)
+        state.put_object([*items, *[(1, target.padding_cell)] * (room - size)], room)
 
     def _name_the_registers(self, state: Pass) -> None:
         """An undefined name where a register belongs is most likely a wrong register."""
@@ -63,9 +85,17 @@ class Instruction:
                 state.report.explain(state.place, expression.symbol.name, hint)
 
 
-def _keep_size(state: Pass, cells: int) -> None:
+def _blank(cells: int) -> Code:
     """A faulty instruction takes its room, so that one error causes no others."""
-    state.put_object([(1, 0)] * cells, cells)
+    return [(1, 0)] * cells, cells
+
+
+def _hopeful(encoders: Sequence[Encoder]) -> Encoder:
+    """The form to assume while a value is unknown: the shortest that the table will bet on."""
+    for encoder in encoders:
+        if all(field.only != "known-number" for _, field in encoder.holes):
+            return encoder
+    return encoders[0]
 
 
 @handles(OpType.INSTRUCTION, raw=True)
@@ -95,7 +125,7 @@ def _faulty(parser: Parser, mnemonic: Mnemonic, operands: list[Operand], match: 
     def run(state: Pass) -> None:
         if state.is_final and not has_flaws:
             explain_mismatch(state, mnemonic, operands)
-        _keep_size(state, size)
+        state.put_object(*_blank(size))
 
     return run
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from smalpy.cpu.operands import OperandReader
 from smalpy.diagnostics.suggest import Suggester
-from smalpy.source.reading import read_text
+from smalpy.source.reading import read_bytes, read_text
 from smalpy.source.search import SearchPath
 from smalpy.source.stack import Block
 from smalpy.source.statement import Statement
@@ -33,8 +33,12 @@ class Job:
         self.symbols = SymbolTable(self.pool)
         self.opcodes = OpcodeTable(syntax.directives)
         self.parser = Parser(syntax, self.symbols, target.cpu.cell)
-        self.mnemonics = {syntax.fold_operation(n): m for n, m in target.cpu.mnemonics.items()}
         self._instructions: dict[Target, dict[str, Opcode]] = {}
+        self.operations = self.parser.mnemonics = self.instructions(target)
+        self.keywords = target.cpu.keywords
+        self.prefixes = {
+            name for name, each in self.operations.items() if each.type is OpType.PREFIX
+        }
         self.splitter = SPLITTERS[syntax.splitter](syntax, self)
         self.search_path = SearchPath(use_folders, BUNDLED_HEADERS)
         self.suggester = Suggester()
@@ -43,6 +47,14 @@ class Job:
         self.source_lines = len(self.main.statements)
         # A definition met again is the same macro, so its parses and expansions still serve.
         self.macros: dict[Hashable, Macro] = {}
+        self.overloads: dict[Hashable, Opcode] = {}
+        self.tokens: dict[Statement, Sequence[str]] = {}  # Of lines that `%define` may rewrite.
+        self.binaries: dict[str, bytes] = {}
+
+        # What one pass learns about layout and leaves for the next.
+        self.origin = target.origin
+        self.sizes_vary = False
+        self.padded_sizes: list[int] = []
 
     def file(self, path: str) -> Block:
         """A file's statements. It is read once, so every pass sees the same text."""
@@ -51,22 +63,32 @@ class Job:
             self.source_lines += len(self.files[path].statements)
         return self.files[path]
 
+    def binary(self, path: str) -> bytes:
+        if path not in self.binaries:
+            self.binaries[path] = read_bytes(path)
+        return self.binaries[path]
+
     def instructions(self, target: Target) -> dict[str, Opcode]:
         """The opcode table's entries for a CPU."""
         if target not in self._instructions:
             reader = OperandReader(self.parser, target.cpu)
-            self._instructions[target] = {
-                self.syntax.fold_operation(name): Opcode(
-                    name, OpType.INSTRUCTION, {"mnemonic": mnemonic, "reader": reader}
-                )
-                for name, mnemonic in target.cpu.mnemonics.items()
+            entries = {
+                word: Opcode(word, OpType.UNSUPPORTED, {"reason": reason})
+                for word, reason in target.cpu.unsupported.items()
             }
+            for name, mnemonic in target.cpu.mnemonics.items():
+                rank = mnemonic.rows[0][0].prefix_rank
+                options = {"mnemonic": mnemonic, "reader": reader, "rank": rank}
+                entries[name] = Opcode(name, OpType.PREFIX if rank else OpType.INSTRUCTION, options)
+            fold = self.syntax.fold_operation
+            self._instructions[target] = {fold(name): entry for name, entry in entries.items()}
         return self._instructions[target]
 
     def is_instruction(self, statement: Statement) -> bool:
         """Whether a statement is a bare mnemonic with well-formed operands. It leaves no trace."""
-        mnemonic = self.mnemonics.get(statement.operation)
-        if mnemonic is None or statement.labels:
+        opcode = self.operations.get(statement.operation)
+        mnemonic = opcode and opcode.options.get("mnemonic")
+        if not mnemonic or statement.labels:
             return False
         parser = Parser(self.syntax, SymbolTable(self.pool))
         parser.hold(statement.operands)

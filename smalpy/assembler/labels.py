@@ -5,6 +5,7 @@ from smalpy.assembler.state import Pass
 from smalpy.assembler.unknown import suggest_operation
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.statement import BareLabel, Statement, label_span
+from smalpy.tables.opcodes import OpType
 
 
 def define_labels(state: Pass, statement: Statement) -> Statement:
@@ -22,17 +23,15 @@ def define_labels(state: Pass, statement: Statement) -> Statement:
 
 def _is_operation(state: Pass, statement: Statement, bare: BareLabel, other: Statement) -> bool:
     opcode = state.opcodes.get(other.operation)
-    if opcode and opcode is not state.job.opcodes.built_in.get(other.operation):
-        return True  # It is a macro.
+    if opcode and opcode.type in (OpType.CALL, OpType.OVERLOADS):
+        return True
     # If neither word is an operation, the likelier one takes the blame.
     has_fault = statement.operation and statement.operation not in state.opcodes
     return bool(has_fault and bare.is_likely_operation and not _is_used(state, statement))
 
 
 def _is_used(state: Pass, statement: Statement) -> bool:
-    symbols = state.job.symbols
-    symbol = symbols.entries.get(symbols.pool[statement.labels[0][0]])
-    return bool(symbol and symbol.is_mentioned)
+    return state.local_symbol(statement.labels[0][0]).is_mentioned
 
 
 def _report_slip(state: Pass, statement: Statement, bare: BareLabel) -> None:

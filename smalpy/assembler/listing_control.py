@@ -17,7 +17,9 @@ def list_level(parser: Parser, opcode: Opcode) -> Action:
 
     def run(state: Pass) -> None:
         change = require_absolute(expression.evaluate(state), expression, state)
-        state.transcript.level += signed(change or 0, state.job.syntax.bits)
+        state.transcript.set_level(
+            state.transcript.level + signed(change or 0, state.job.syntax.bits)
+        )
 
     return run
 
@@ -50,7 +52,7 @@ def subtitle(parser: Parser, opcode: Opcode) -> Action:
         if state.is_final:
             state.transcript.control("subtitle", _rest_of_line(state), state.place)
         else:
-            state.transcript.insist(state.place, ())  # A row of the table of contents.
+            state.transcript.insist(state.place, (), 0)  # A row of the table of contents.
 
     return run
 
@@ -70,7 +72,9 @@ def error(parser: Parser, opcode: Opcode) -> Action:
     parser.rest()
 
     def run(state: Pass) -> None:
-        state.error_in_line(Fault.USER_ERROR, state.statement.span, _rest_of_line(state))
+        severity = opcode.options["severity"]
+        fault = Fault.USER_ERROR if severity == "error" else Fault.USER_WARNING
+        state.error_in_line(fault, state.statement.span, _rest_of_line(state), severity=severity)
 
     return run
 

@@ -11,7 +11,7 @@ from smalpy.assembler.definitions import define_label
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
-from smalpy.source.stack import Block, Place
+from smalpy.source.stack import Block, Place, in_file, origin_of
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
@@ -48,6 +48,8 @@ class MacroStyle(NamedTuple):
     body: Callable[[Pass, Sequence[Statement], Heading], Body]
     arguments: Callable[[Parser, Heading], list[Argument]]
     keeps_closing_labels: bool = False
+    # What goes into the opcode table, where that is more than the macro itself.
+    entry: Callable[[Pass, Macro], Opcode] | None = None
 
 
 STYLES: dict[str, MacroStyle] = {}
@@ -108,7 +110,7 @@ def definition(parser: Parser, opcode: Opcode) -> Action:
 
     def define(state: Pass) -> None:
         if macro := store_macro(state, heading, style):
-            state.opcodes[macro.name] = macro
+            state.opcodes[macro.name] = style.entry(state, macro) if style.entry else macro
 
     return define
 
@@ -118,7 +120,7 @@ def store_macro(state: Pass, heading: Heading | None, style: MacroStyle) -> Macr
     frame, start = place = state.place
     end, closing = skip_to_closing(state, _BODY, Fault.MISSING_ENDMAC, place), state.statement
     if end:
-        arrive(state, end)
+        _check_closing(state, place, end)
     if heading is None or not (end or state.job.syntax.lenient):
         return None
     statements = frame.statements[start + 1 : frame.index]
@@ -129,6 +131,15 @@ def store_macro(state: Pass, heading: Heading | None, style: MacroStyle) -> Macr
     if key not in job.macros:
         job.macros[key] = Macro(heading, style, style.body(state, statements, heading), place)
     return job.macros[key]
+
+
+def _check_closing(state: Pass, opening: Place, closing: Opcode) -> None:
+    """Where a repeat has a closing directive of its own, it and a macro must not be mixed up."""
+    opener = state.opcodes.get(origin_of(opening).statement.operation)
+    if opener and (opener.options.get("style") == "verbatim") != closing.options["of_repeat"]:
+        detail = f"{closing.name} cannot close the {opener.name} at {in_file(opening)}"
+        state.error_in_line(Fault.UNMATCHED, state.statement.operation_span, detail)
+    arrive(state, closing)
 
 
 def value_argument(parser: Parser) -> Argument:

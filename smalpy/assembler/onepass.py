@@ -1,4 +1,4 @@
-"""The driver: `onepass()`, called twice."""
+"""The driver: `onepass()`, called twice, or until addresses settle."""
 
 from smalpy.assembler import (  # noqa: F401  Importing a module registers its handlers.
     conditionals,
@@ -11,19 +11,25 @@ from smalpy.assembler import (  # noqa: F401  Importing a module registers its h
     location,
     mac_macros,
     macros,
+    nasm_macros,
+    nested,
     repeats,
     smal_macros,
     unknown,
 )
 from smalpy.assembler.assembly import Assembly
-from smalpy.assembler.definitions import resolve_constants
+from smalpy.assembler.definitions import forget_vanished, resolve_constants
 from smalpy.assembler.handlers import bind
 from smalpy.assembler.job import Job
 from smalpy.assembler.labels import define_labels
 from smalpy.assembler.placement import check_placement
 from smalpy.assembler.prelude import Defines, prelude
+from smalpy.assembler.settling import Settling
 from smalpy.assembler.state import Pass
+from smalpy.assembler.text_macros import rewritten
+from smalpy.assembler.transcript import Detail
 from smalpy.diagnostics.diagnostic import FatalError
+from smalpy.source.stack import Block
 
 
 def onepass(state: Pass) -> None:
@@ -34,8 +40,10 @@ def onepass(state: Pass) -> None:
         frame = state.frame
         index = frame.index = frame.index + 1
         statement = state.statement = frame.statements[index]
-        if frame.depth < transcript.level:
-            transcript.rows.append((frame, index, len(chunks)))
+        if frame.depth < transcript.reach:
+            transcript.rows.append((frame, index, len(chunks), state.offset))
+        if state.text_macros:
+            statement = state.statement = rewritten(state, statement)
         if statement.labels:
             statement = define_labels(state, statement)
         if statement.operation:
@@ -45,24 +53,34 @@ def onepass(state: Pass) -> None:
             statement.action(state)
 
 
-def run_passes(job: Job, defines: Defines, listing: bool) -> Assembly:
-    """The first pass gives symbols their values; the second stores code and reports faults."""
+def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:
+    """The first pass gives symbols their values; the last stores code and reports faults."""
     definitions = prelude(job, defines)
-    passes = []
-    for is_final in (False, True):
-        job.prepare_pass()
-        state = Pass(job, is_final, listing)
-        passes.append(state)
-        try:
-            if definitions:
-                files.enter_file(state, definitions)
-            onepass(state)
-        except FatalError as fatal:
-            state.report.add(fatal.diagnostic)
-            state.transcript.insist(fatal.diagnostic.place, state.chunks)
-            break
-        conditionals.report_open_ifs(state)
-        linkage.close_module(state)
-        check_placement(state)
-        resolve_constants(state)
-    return Assembly(job, first=passes[0], last=passes[-1], listed=listing)
+    first = last = Pass(job, is_final=False, detail="none")
+    if _run(first, definitions):
+        settling = Settling(job)
+        while True:
+            job.prepare_pass()
+            last = Pass(job, is_final=True, detail=detail)
+            last.may_settle = settling.applies
+            if not _run(last, definitions) or settling.is_over(last):
+                break
+    return Assembly(job, first, last, detail)
+
+
+def _run(state: Pass, definitions: Block | None) -> bool:
+    """Make one pass, and say whether it reached the end."""
+    try:
+        if definitions:
+            files.enter_file(state, definitions)
+        onepass(state)
+    except FatalError as fatal:
+        state.report.add(fatal.diagnostic)
+        state.transcript.insist(fatal.diagnostic.place, state.chunks, state.offset)
+        return False
+    conditionals.report_open_ifs(state)
+    linkage.close_module(state)
+    check_placement(state)
+    resolve_constants(state)
+    forget_vanished(state)
+    return True

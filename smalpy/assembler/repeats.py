@@ -9,7 +9,7 @@ from smalpy.assembler.mac_macros import iteration
 from smalpy.assembler.macros import STYLES, Heading, store_macro
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
-from smalpy.source.stack import Block
+from smalpy.source.stack import Block, Frame
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
@@ -29,7 +29,7 @@ def repeat_block(parser: Parser, opcode: Opcode) -> Action:
     def run(state: Pass) -> None:
         opening = state.frame.index
         arguments = rounds(state)
-        if macro := store_macro(state, heading, STYLES["mac"]):
+        if macro := store_macro(state, heading, STYLES[opcode.options["style"]]):
             next_round(state, (macro.block_for(state, each) for each in arguments), opening)
 
     return run
@@ -39,7 +39,7 @@ def _counted(parser: Parser, opcode: Opcode) -> Rounds:
     expression = parser.expression()
 
     def rounds(state: Pass) -> Iterable[tuple[str, ...]]:
-        count = count_operand(state, expression, opcode)
+        count = count_operand(state, expression, opcode.name)
         state.spend(count)  # Paying first refuses a vast count at once.
         return repeat((), count)
 
@@ -71,13 +71,23 @@ def end_of_block(parser: Parser, opcode: Opcode) -> Action:
 @handles(OpType.EXIT)
 def exit_expansion(parser: Parser, opcode: Opcode) -> Action:
     def leave(state: Pass) -> None:
-        if state.frame.block.macro is None:
-            detail = f"{opcode.name} belongs in a macro or a repeat"
+        leaving = _frame_to_leave(state.frame, opcode)
+        if leaving is None:
+            detail = f"{opcode.name} has nothing to leave here"
             state.error_in_line(Fault.UNMATCHED, state.statement.operation_span, detail)
-        else:
+        while leaving and state.frame is not leaving.parent:
             abandon_frame(state)
 
     return leave
+
+
+def _frame_to_leave(frame: Frame | None, opcode: Opcode) -> Frame | None:
+    leaves = opcode.options["leaves"]
+    while frame and frame.block.macro is not None:
+        if leaves == "either" or (leaves == "repeat") == bool(frame.rounds):
+            return frame
+        frame = frame.parent
+    return None
 
 
 def abandon_frame(state: Pass) -> None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from smalpy import limits
 from smalpy.assembler.job import Job
 from smalpy.assembler.module import Module, Run
-from smalpy.assembler.transcript import Transcript
+from smalpy.assembler.transcript import Detail, Transcript
 from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, Severity, diagnostic_at
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.diagnostics.report import Report
@@ -17,8 +17,11 @@ from smalpy.source.stack import Block, Frame, Place, in_file
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import MODULE, Base, Item, Value, split
+from smalpy.tables.values import MODULE, Address, Base, Item, Value, split
 from smalpy.targets import Target
+
+if TYPE_CHECKING:
+    from smalpy.assembler.text_macros import TextMacro
 
 
 class WaitingConstant(NamedTuple):
@@ -33,14 +36,14 @@ class WaitingConstant(NamedTuple):
 class Pass:
     """One walk through the source. Only the final one stores code and reports faults."""
 
-    def __init__(self, job: Job, is_final: bool, listing: bool) -> None:
+    def __init__(self, job: Job, is_final: bool, detail: Detail) -> None:
         self.job = job
         self.is_final = is_final
         self.mask = (1 << job.syntax.bits) - 1
         self.module = Module(job.main.path)
         self.chunks = self.module.chunks
         self.report = Report()
-        self.transcript = Transcript(listing and is_final)
+        self.transcript = Transcript(detail)
         self.opcodes = job.opcodes.entries
 
         # The input stack, by its top frame, and the statement being assembled.
@@ -54,7 +57,7 @@ class Pass:
         self._lines_credited = 0
 
         # The location counter.
-        self.offset = job.target.origin
+        self.offset = job.origin
         self.base: Base = MODULE if job.syntax.is_relocatable else None
         self._run_start = self.offset, 0
         # Past the end of a CPU's memory the counter must not wrap, or the fault would be hidden.
@@ -66,6 +69,14 @@ class Pass:
         self.waiting: list[WaitingConstant] = []
         self.flags = set(job.syntax.initial_flags)
         self.local_names = 0
+        self.label_scope = ""  # The label that local names belong to.
+        self.text_macros: dict[str, dict[int | None, TextMacro]] = {}
+        self.stated_origin: int | None = None
+        self.line_start: int | None = None  # Set while one statement runs inside another.
+        self.stand_in: int | None = None  # What a name with no value counts as, if not an error.
+        self.padded = 0  # How many instructions have had their size looked up or recorded.
+        self.may_settle = False  # Whether another pass can follow, should addresses move.
+        self.has_moved = False
         self.library: set[str] = set()
         self.select(job.target)
 
@@ -82,11 +93,21 @@ class Pass:
     def place(self) -> Place:
         return self.frame, self.frame.index
 
+    @property
+    def work_done(self) -> int:
+        credit = limits.EXPANSION_BASE + self._lines_credited * limits.EXPANSION_PER_SOURCE_LINE
+        return len(self.job.main.statements) + credit - self._work_left
+
     # Code
 
     def location(self, ahead: int = 0) -> Value:
-        offset = (self.offset + ahead) & self.mask
-        return offset if self.base is None else (offset, self.base)
+        offset = ((self.offset if self.line_start is None else self.line_start) + ahead) & self.mask
+        if self.base is not None:
+            return offset, self.base
+        return Address(offset) if self.job.syntax.tracks_addresses else offset
+
+    def origin(self) -> Value:
+        return Address(self.job.origin)
 
     def put_object(self, items: Sequence[Item], cells: int) -> None:
         """Store items, which take so many cells in all, and move past them."""
@@ -114,12 +135,19 @@ class Pass:
             if (number := self.target.cpu.predefined(symbol.name)) is not None:
                 return number
         self.forward_references += 1
-        symbol.used_early = True
+        symbol.used_early = symbol.used_early or self.place
         if symbol.value is not None:
             return symbol.value
+        if self.stand_in is not None:
+            return self.stand_in
         self.unknowns += 1
         self.undefined(symbol, span)
         return 0
+
+    def local_symbol(self, name: str) -> Symbol:
+        """The symbol that a name means on this line, whether it is local or not."""
+        scope = self.label_scope if self.job.syntax.is_local(name) else ""
+        return self.job.symbols.lookup(scope + name)
 
     def layout_value(self, expression: Expression) -> Value:
         """Evaluate something that decides where later code goes."""
@@ -130,7 +158,10 @@ class Pass:
         return value
 
     def undefined(self, symbol: Symbol, span: Span) -> None:
-        if self.is_final:
+        reason = self.target.cpu.unsupported.get(symbol.name.upper())
+        if reason:
+            self.error(Fault.UNSUPPORTED, span, f"{symbol.name}, since {reason}")
+        elif self.is_final:
             self.error(Fault.UNDEFINED, span, symbol.name, *self._explain_undefined(symbol))
 
     def _explain_undefined(self, symbol: Symbol) -> list[str]:
@@ -168,9 +199,9 @@ class Pass:
     def skip_to(self, index: int) -> None:
         """Pass over statements, listing them, so that the one at `index` becomes current."""
         frame = self.frame
-        if frame.depth < self.transcript.level:
-            stored = len(self.chunks)
-            self.transcript.rows += [(frame, i, stored) for i in range(frame.index + 1, index + 1)]
+        if frame.depth < self.transcript.reach:
+            skipped, stored = range(frame.index + 1, index + 1), len(self.chunks)
+            self.transcript.rows += [(frame, each, stored, self.offset) for each in skipped]
         frame.index = index
         self.statement = frame.statements[index]
 
@@ -202,8 +233,8 @@ class Pass:
     def add(self, diagnostic: Diagnostic) -> None:
         """Report a fault in the statement just read. A line with an error is always listed."""
         self.report.add(diagnostic)
-        if self.transcript.wanted and diagnostic.severity == "error":
-            self.transcript.insist(diagnostic.place, self.chunks)
+        if self.transcript.detail != "none" and diagnostic.severity == "error":
+            self.transcript.insist(diagnostic.place, self.chunks, self.offset)
 
     def fatal(self, fault: Fault, detail: str, *hints: str) -> NoReturn:
         raise FatalError(diagnostic_at(self.place, fault, detail, *hints))

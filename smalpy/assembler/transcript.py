@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 from smalpy.assembler.module import Chunk
 from smalpy.source.stack import Frame, Place
 
-# A listed statement's place, and how many chunks were stored before it.
-Row = tuple[Frame, int, int]
+# A statement's place, how many chunks were stored before it, and the location counter's offset.
+Row = tuple[Frame, int, int, int]
 
+# What to record: nothing, the lines that the program asks to list, or every line.
+Detail = Literal["none", "listed", "all"]
 ControlKind = Literal["title", "subtitle", "page", "size"]
 
-_EVERY_DEPTH = 1 << 30
-_NEVER = -(1 << 62)  # A level from which no number of LIST directives can climb back.
+EVERY_DEPTH = 1 << 30
 
 
 class Control(NamedTuple):
@@ -23,30 +24,40 @@ class Control(NamedTuple):
 
 
 class Transcript:
-    def __init__(self, wanted: bool) -> None:
-        self.wanted = wanted
-        self.level = 1 if wanted else _NEVER  # Frames less deep than this are listed.
+    def __init__(self, detail: Detail) -> None:
+        self.detail = detail
         self.rows: list[Row] = []
         self.controls: list[Control] = []
+        self.levels: dict[int, int] = {}  # Each change of level, by the first row that it affects.
         self._switches = {"PRINT": True, "MACRO": False}
+        self.set_level(1)
+
+    def set_level(self, level: int) -> None:
+        """Frames less deep than the level are listed. Those less deep than `reach` are recorded."""
+        self.level = self.levels[len(self.rows)] = level
+        self.reach = {"none": 0, "listed": level, "all": EVERY_DEPTH}[self.detail]
 
     def switch(self, subject: str, is_on: bool) -> None:
         """Turn the whole listing, or that of expansions, on or off."""
-        if self.wanted and subject in self._switches:
+        if subject in self._switches:
             self._switches[subject] = is_on
-            self.level = self._switches["PRINT"] * (_EVERY_DEPTH if self._switches["MACRO"] else 1)
+            depth = EVERY_DEPTH if self._switches["MACRO"] else 1
+            self.set_level(depth * self._switches["PRINT"])
 
     def ends_with(self, place: Place) -> bool:
         return bool(self.rows) and self.rows[-1][:2] == place
 
-    def insist(self, place: Place, chunks: Sequence[Chunk]) -> None:
-        """List the current statement whatever the level."""
+    def insist(self, place: Place, chunks: Sequence[Chunk], offset: int) -> None:
+        """Record the current statement whatever the level."""
         if not self.ends_with(place):
             first = len(chunks)
             while first and chunks[first - 1][3:] == place:
                 first -= 1
-            self.rows.append((*place, first))
+                offset = chunks[first][0]
+            self.rows.append((*place, first, offset))
 
     def control(self, kind: ControlKind, text: str, place: Place) -> None:
-        is_listed = self.ends_with(place)
-        self.controls.append(Control(kind, text, len(self.rows) - is_listed, is_listed))
+        position = len(self.rows) - self.ends_with(place)
+        self.controls.append(
+            Control(kind, text, position, place[0].depth < min(self.level, self.reach))
+        )

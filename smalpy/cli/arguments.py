@@ -30,6 +30,11 @@ def _asm() -> ArgumentParser:
     add("-P", dest="page_size", type=_page_size, default=DEFAULT_PAGE_SIZE, metavar="N",
         help="lines on a page (default: %(default)s)")  # fmt: skip
     add("-D", dest="dump", action="store_true", help="write the symbol dump, FILE.d")
+    add = (
+        parser.add_argument_group("ASSEMBLE's printout").add_mutually_exclusive_group().add_argument
+    )
+    add("-O", dest="copy_screen", action="store_true", help="copy it to FILE.DMP")
+    add("-F", dest="fast", action="store_true", help="print only the errors and warnings")
     return parser
 
 

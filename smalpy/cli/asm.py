@@ -6,10 +6,12 @@ from functools import partial
 
 from smalpy.api import assemble
 from smalpy.cli.finish import check_standard_output, chosen_format, finish, guarded
-from smalpy.cli.outputs import Output
+from smalpy.cli.outputs import STANDARD_OUTPUT, Output
 from smalpy.errors import UsageError
+from smalpy.listing.text import printout
+from smalpy.results import Assembled
 from smalpy.source.reading import read_text, to_bytes
-from smalpy.targets import choose_target
+from smalpy.targets import choose_target, load_target
 
 
 def run_asm(options: Namespace) -> int:
@@ -23,9 +25,13 @@ def run_asm(options: Namespace) -> int:
 
 
 def _assemble(options: Namespace, path: str) -> int:
+    if options.target:
+        path = _with_suffix(path, load_target(options.target).output.source_suffix)
     stem = os.path.splitext(path)[0]
     text = read_text(path)
     target = choose_target(options.target, path, text)
+    if (options.copy_screen or options.fast) and not target.output.has_printout:
+        raise UsageError(f"-O and -F are for a target with a printout, and {target.name} has none")
     is_usual = target.syntax.is_relocatable and not options.no_listing
     listings = options.listings or [f"{stem}.l"] * is_usual
     result = assemble(
@@ -35,10 +41,27 @@ def _assemble(options: Namespace, path: str) -> int:
         format=chosen_format(options),
         use_folders=options.use_folders,
         defines=dict(options.defines),
-        listing=bool(listings),
+        listing=bool(listings) or target.output.has_printout,
         page_size=options.page_size,
     )
+    code_path = options.output or stem + result.suffix
     reports = [Output(listing, to_bytes(result.listing)) for listing in listings]
     if options.dump:
         reports.append(Output(f"{stem}.d", to_bytes(result.dump)))
-    return finish(options, path, result, options.output or stem + result.suffix, reports)
+    if target.output.has_printout:
+        reports += _printouts(options, result, code_path, f"{stem}.DMP")
+    return finish(options, path, result, code_path, reports)
+
+
+def _with_suffix(path: str, suffix: str) -> str:
+    """Find the source that is named without its suffix, in either letter case."""
+    if not suffix or os.path.isfile(path) or path.upper().endswith(suffix.upper()):
+        return path
+    return next(filter(os.path.isfile, (path + suffix, path + suffix.lower())), path + suffix)
+
+
+def _printouts(options: Namespace, result: Assembled, code_path: str, copy: str) -> list[Output]:
+    data = to_bytes(printout(result.assembly, result.image, code_path, options.fast))
+    is_screen_taken = STANDARD_OUTPUT in (options.output, options.depfile, *options.listings)
+    paths = [] if is_screen_taken or options.json or options.no_listing else [STANDARD_OUTPUT]
+    return [Output(path, data) for path in paths + [copy] * options.copy_screen]

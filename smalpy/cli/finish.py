@@ -54,5 +54,7 @@ def finish(
             outputs.append(Output(options.depfile, make_rule(code_path, result.files)))
     write_outputs(outputs, [*options.files, *result.files])
     show = console.show_json if options.json else console.show_summary
-    show(name, result, [output.path for output in outputs])
+    show(
+        name, result, [path for path, _ in outputs if path != STANDARD_OUTPUT or path == code_path]
+    )
     return 0 if result.ok else 1

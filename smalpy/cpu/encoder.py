@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from smalpy.cpu.fields import Field
 from smalpy.cpu.rows import Form
-from smalpy.tables.values import Base, Item, Value
+from smalpy.tables.values import Address, Base, Item, Value
 
 
 class Site(Protocol):
@@ -63,19 +63,28 @@ class Encoder:
         """The code of every field."""
         codes = self.codes.copy()
         for position, (leaf, field) in enumerate(self.holes):
-            value = values[position]
-            offset, base = (value, None) if isinstance(value, int) else value
-            if field.relative and base != site.base:
-                return Misfit("relocation", position, field)
-            number = field.number(offset, site.mask, site.offset, self.size)
-            code = field.code(number)
-            if code is None:
-                return Misfit("range", position, field, number)
+            code = self._code(position, field, values[position], site)
+            if isinstance(code, Misfit):
+                return code
             codes[leaf] = code
         forbidden = self.form.forbidden
         if forbidden and all(codes[leaf] == code for leaf, code in forbidden):
             return Misfit("combination", None)
         return codes
+
+    def _code(self, position: int, field: Field, value: Value, site: Site) -> int | Misfit:
+        offset, base = (value, None) if isinstance(value, int) else value
+        if field.relative and base != site.base:
+            return Misfit("relocation", position, field)
+        number = field.number(offset, site.mask, site.offset, self.size)
+        code = field.code(number)
+        if code is None or (field.only and (field.only == "address") != (type(value) is Address)):
+            return Misfit("range", position, field, number)
+        return code
+
+    def count_misfits(self, values: Sequence[Value], site: Site) -> int:
+        pairs = zip(self.holes, values, strict=True)
+        return sum(isinstance(self._code(0, f, value, site), Misfit) for (_, f), value in pairs)
 
     def items(self, codes: Sequence[int]) -> list[Item]:
         items: list[Item] = []
@@ -89,9 +98,17 @@ class Encoder:
 def encode_shortest(
     encoders: Sequence[Encoder], values: Sequence[Value], site: Site
 ) -> tuple[Encoder, Code | Misfit]:
-    """Use the first encoder that the values fit. Failing all, tell why the last did not do."""
+    """Use the first encoder that the values fit.
+
+    Failing all, the first of those that come closest gives the size. The last, being the most
+    generous, gives the complaint.
+    """
+    misfits = []
     for encoder in encoders:
         code = encoder.encode(values, site)
         if not isinstance(code, Misfit):
-            break
-    return encoder, code
+            return encoder, code
+        misfits.append(code)
+    counts = [encoder.count_misfits(values, site) for encoder in encoders]
+    closest = [index for index, count in enumerate(counts) if count == min(counts)]
+    return encoders[closest[0]], misfits[closest[-1]]

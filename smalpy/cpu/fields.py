@@ -27,6 +27,7 @@ class Field:
         self.redefinable = spec.get("redefinable", False)
         self.is_keyword = bool(self.names) and not (spec.get("numeric", False) or self.redefinable)
         self.relative = spec.choice("relative", ("", "this", "next", "page"))
+        self.only = spec.choice("only", ("", "address", "number", "known-number"))
         self.scale = spec.number("scale", 1, 1, 1 << 32)
         self.align = spec.number("align", 1, 1, 1 << 32)
         self.bias = spec.get("bias", 0)

@@ -23,6 +23,8 @@ class _Node:
 
 
 class Match(NamedTuple):
+    name: str
+    shapes: tuple[str, ...]
     encoders: Sequence[Encoder]  # The shortest first, and then as the table lists them.
     size_varies: bool
     depends_on_address: bool
@@ -62,6 +64,8 @@ class Mnemonic:
             self._search(self._root, shapes, (), (), found, within)
             encoders = [encoder for *_, encoder in sorted(found)]
             match = Match(
+                self.name,
+                shapes,
                 encoders,
                 any(each.size_varies or each.size != encoders[0].size for each in encoders),
                 any(each.depends_on_address for each in encoders),

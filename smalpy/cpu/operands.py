@@ -30,6 +30,7 @@ class OperandReader:
     def __init__(self, parser: Parser, cpu: Cpu) -> None:
         self._parser = parser
         self._keywords = cpu.keywords
+        self._registers = cpu.registers
         self._parentheses_address = cpu.parentheses_address
         self._known: dict[tuple[int, str], Operand] = {}
 
@@ -68,7 +69,11 @@ class OperandReader:
             lexeme = parser.lexeme
             word = lexeme.value.upper()
             previous = tokens[-1] if tokens else ""
-            if word in _SIGNS and previous in keywords and self._starts_value(parser.lookahead):
+            if (
+                word in _SIGNS
+                and previous in self._registers
+                and self._starts_value(parser.lookahead)
+            ):
                 tokens.append("+")
                 if word == "+":
                     parser.next_lexeme()
@@ -84,6 +89,10 @@ class OperandReader:
             tokens.append(VALUE)
             end = expressions[-1].span[1]
         parser.keywords = ()
+        for mark in parser.syntax.not_in_instructions:
+            if mark in parser.text[first:end]:
+                detail = f"an instruction's operand cannot use {mark}; define a constant for it"
+                parser.flaws.append(Flaw(Fault.BAD_VALUE, (first, end), detail))
         if keywords and len(tokens) > 2 and "+" in tokens:
             self._gather_sum(tokens, expressions)
         return Operand(" ".join(tokens), expressions, (first, end))
@@ -92,7 +101,13 @@ class OperandReader:
         if lexeme.type not in (MARK, JUNK, END):
             return lexeme.value.upper() not in self._keywords
         syntax = self._parser.syntax
-        return lexeme.value in ("(", syntax.location) or lexeme.value in syntax.unary
+        if lexeme.value == "(":
+            return syntax.has_parentheses
+        return lexeme.type == MARK and lexeme.value in (
+            syntax.location,
+            syntax.origin,
+            *syntax.unary,
+        )
 
     def _at_value(self, tokens: Sequence[str], parentheses_address: bool) -> bool:
         """Parentheses and signs may belong to an expression, or to the operand's pattern."""
@@ -100,7 +115,7 @@ class OperandReader:
         lexeme, lookahead = parser.lexeme, parser.lookahead
         if not self._starts_value(lexeme):
             return False
-        if lexeme.type != MARK or lexeme.value == parser.syntax.location:
+        if lexeme.type != MARK or lexeme.value in (parser.syntax.location, parser.syntax.origin):
             return True
         if lexeme.value == "(" and parentheses_address and (not tokens or tokens[-1] == ":"):
             return False
@@ -114,6 +129,7 @@ class OperandReader:
         parser = self._parser
         return (
             tokens == ["(", VALUE, ")"]
+            and parser.syntax.has_parentheses
             and (parser.lexeme.value in parser.syntax.binary or parser.lexeme.value == "(")
             and parser.lookahead.type != END
         )
@@ -125,7 +141,7 @@ class OperandReader:
         while tokens[end : end + 1] == ["+"] and end + 1 < len(tokens):
             end += 2
         terms = tokens[start:end:2]
-        registers = [term for term in terms if term in self._keywords]
+        registers = [term for term in terms if term in self._registers]
         values = terms.count(VALUE)
         if start < 0 or not registers or not values or len(registers) + values != len(terms):
             return
@@ -134,7 +150,7 @@ class OperandReader:
         if tail:
             plus = self._parser.syntax.binary["+"]
             total = Chain(head, [(plus, each.span, each) for each in tail])
-            expressions[first : first + values] = [total]
+            expressions[first : first + values] = [self._parser.reduced(total)]
         tokens[start:end] = " + ".join([*registers, VALUE]).split()
 
 

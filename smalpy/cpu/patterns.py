@@ -25,13 +25,12 @@ class Variant(NamedTuple):
     leaves: tuple[Field, ...]  # The fields among the parts.
     bits: dict[str, Sequence[Piece]]  # What each name stands for in an encoding.
     holes: dict[str, slice]  # Which parts each of the pattern's own operands covers.
-    warning: str = ""
 
 
 def concatenate(variants: Sequence[Variant]) -> Variant:
     parts: tuple[Part, ...] = ()
     leaves: tuple[Field, ...] = ()
-    bits, holes, warning = {}, {}, ""
+    bits, holes = {}, {}
     for variant in variants:
         for name, pieces in variant.bits.items():
             bits[name] = shifted(pieces, len(leaves))
@@ -39,8 +38,7 @@ def concatenate(variants: Sequence[Variant]) -> Variant:
             holes[name] = slice(covered.start + len(parts), covered.stop + len(parts))
         parts += variant.parts
         leaves += variant.leaves
-        warning = warning or variant.warning
-    return Variant(parts, leaves, bits, holes, warning)
+    return Variant(parts, leaves, bits, holes)
 
 
 def text_variant(text: str) -> Variant:
@@ -128,12 +126,10 @@ class OperandTypes:
         variants = []
         for pattern, row in forms.entries.items():
             where = Section(f'{spec.where}: "{pattern}"', row if type(row) is dict else {"": row})
-            texts = {key: where.get(key, "") for key in where.entries}
-            warning = texts.pop("warning", "")
-            terms = {key: parse_terms(text, where) for key, text in texts.items()}
+            terms = {key: parse_terms(where.get(key, ""), where) for key in where.entries}
             for variant in self.variants(pattern, where, inside):
                 bits = {key.split(".")[1]: each for key, each in variant.bits.items() if "." in key}
                 bits |= {key: resolve(each, variant.bits, where) for key, each in terms.items()}
-                variants.append(variant._replace(bits=bits, warning=warning or variant.warning))
+                variants.append(variant._replace(bits=bits))
         empty: dict[str, Sequence[Piece]] = {key: () for each in variants for key in each.bits}
         return [variant._replace(bits=empty | variant.bits) for variant in variants]

@@ -45,6 +45,12 @@ class _Scope:
     def forward_reference(self, symbol: Symbol, span: Span) -> Value:
         return self._names[symbol.name]
 
+    def local_symbol(self, name: str) -> Symbol:
+        raise NotImplementedError("the notation of `means` has no local names")
+
+    def origin(self) -> Value:
+        raise NotImplementedError("the notation of `means` has no sign for the origin")
+
     def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None:
         self.failed = True
 

@@ -17,7 +17,7 @@ from smalpy.tables.tablefile import Section
 if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
 
-_MNEMONIC = re.compile(rf"\s*((?:{HOLE.pattern}|[\w.])+)")
+_MNEMONIC = re.compile(rf"\s*((?:{HOLE.pattern}|[\w.:])+)")
 _COMMA = text_variant(", ")
 _BLANK = text_variant(" ")
 
@@ -39,9 +39,12 @@ class Row:
         self.is_alias = spec.get("alias", False)
         self._unless = spec.section("unless")
         self.reason = spec.get("because", "")
+        self.warning = spec.get("warning", "")
+        self.refusal = spec.get("refuse", "")
+        self.prefix_rank = spec.get("prefix", 0)
         spec.finish()
-        if bool(self.encoding) == bool(self.means):
-            spec.fail("a row needs either bits or means")
+        if sum(map(bool, (self.encoding, self.means, self.refusal))) != 1:
+            spec.fail("a row needs exactly one of bits, means and refuse")
         self._forms: dict[tuple[int, ...], Form] = {}
 
     @cached_property

@@ -17,6 +17,7 @@ from smalpy.tables.values import Item, offset_of
 
 # A word straight after a closing bracket, as in `[BX]W`, cannot be mistaken for a name.
 _WORD = re.compile(r"(?<![\w\])])[A-Z_]\w*'?")
+_ADDEND = re.compile(r"\b[A-Z_]\w*(?= *\+)")
 _OPENING_HOLE = re.compile(rf"(?:^|[,:])\s*\(\s*{HOLE.pattern}")
 
 
@@ -31,15 +32,26 @@ class Cpu:
         self.rows = [Row(self, *row) for row in table.rows("instructions", "bits").items()]
         self._groups: dict[str, Group] = {}
         self.mnemonics: dict[str, Mnemonic] = {}
+        self.refusals: dict[str, Mnemonic] = {}  # Rows that only explain what cannot be done.
         for row in self.rows:
+            family = self.refusals if row.refusal else self.mnemonics
             for name, codes in row.mnemonics():
-                if name not in self.mnemonics:
-                    self.mnemonics[name] = Mnemonic(name)
-                self.mnemonics[name].rows.append((row, codes))
+                if name not in family:
+                    family[name] = Mnemonic(name)
+                family[name].rows.append((row, codes))
+        reasons = table.section("unsupported")
+        self.unsupported = {
+            word: reason for reason in reasons.entries for word in reasons.get(reason, "").split()
+        }
         for name in table.strings("remove"):
             if name not in self.mnemonics:
                 table.fail_unknown("mnemonic to remove:", name, self.mnemonics)
             del self.mnemonics[name]
+
+    def refusal(self, name: str, shapes: tuple[str, ...]) -> str | None:
+        """Why the table turns down an instruction of this kind, if it says."""
+        encoders = self.refusals[name].match(shapes).encoders if name in self.refusals else ()
+        return encoders[0].form.row.refusal if encoders else None
 
     def group(self, pattern: str, where: Section) -> Group:
         if pattern not in self._groups:
@@ -57,6 +69,13 @@ class Cpu:
         """The words that are reserved in operands, in upper case."""
         text = "\n".join(self._operand_patterns())
         words = set(_WORD.findall(HOLE.sub(" ", text).upper()))
+        return frozenset(words | self.registers)
+
+    @cached_property
+    def registers(self) -> frozenset[str]:
+        """The keywords that a displacement can be added to."""
+        text = "\n".join(self._operand_patterns())
+        words = set(_ADDEND.findall(HOLE.sub(" ", text).upper()))
         for kind in {kind or name for name, kind in HOLE.findall(text)}:
             field = self.types.fields.get(kind)
             if field and field.is_keyword:

@@ -81,6 +81,8 @@ class Diagnostic:
         chain = [origin_of(place) for place in outwards(self.place)]
         macros = next(depth for depth, origin in enumerate(chain) if origin.macro is None)
         hints = [*self.hints, *character_hints(self.text[: self.span[1] + 1])]
+        if self.text != chain[0].statement.text:
+            hints.append(f"as written, the line is: {chain[0].statement.text.strip()}")
         return [
             *_shortened(list(self._descent(chain[:macros]))),
             *map(Note, hints),

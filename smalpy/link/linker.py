@@ -139,7 +139,7 @@ class Linker:
         width, value = item
         resolved = self._resolved(module, value, place)
         number, allowed = signed(offset_of(resolved), BITS), storable(8 * width)
-        if number not in allowed:
+        if not allowed.start <= number < allowed.stop:
             subject = split(value)[1] or f"an address in {module.name}"
             detail = f"{subject} gives {number}, which is not in {allowed[0]}..{allowed[-1]}"
             self._error(place, Fault.BOUNDS, detail)

@@ -52,3 +52,14 @@ class Pages:
             f"{'':32}{self.subtitle[:_TITLE_LENGTH]:29}{self._date}",
             "",
         ]
+
+    def text(self, *closing_rows: str) -> str:
+        return "\n".join([*self.rows, *closing_rows, ""])
+
+
+def closing_line(errors: int) -> str:
+    if errors == 0:
+        return " " * 20 + "no errors"
+    if errors == 1:
+        return " " * 5 + "1 error in this assembly"
+    return " " * 9 + f"{errors} errors in this assembly"

@@ -2,46 +2,62 @@
 
 from typing import Any
 
-from smalpy.tables.opcodes import ENGINE_TYPES, Directive, OpType
+from smalpy.tables.opcodes import TABLE_TYPES, Directive, OpType
 from smalpy.tables.tablefile import Section
 
-_TESTS = ("nonzero", "minus-one", "bit-0", "flag-set", "flag-clear")
+_TESTS = (
+    *("nonzero", "minus-one", "bit-0", "flag", "defined", "macro"),
+    *("identical", "alike", "number", "string", "name", "empty"),
+)
+_STYLES = ("borrowed", "smal", "mac", "nasm", "verbatim")
 
 # The options of each type, by their defaults. A tuple lists the choices, the default first.
 _OPTIONS: dict[OpType, dict[str, Any]] = {
     OpType.DATA: {
         "width": 1,
         "range": ("either-sign", "any-sign", "cut"),
-        "strings": ("value", "characters"),
+        "strings": ("value", "characters", "packed"),
+        "character_base": 0,
         "blanks_separate": False,
+        "multiplier": "",
     },
     OpType.ORIGIN: {"known": False, "label_after": False},
     OpType.RESERVE: {"known": False},
+    OpType.FILL: {"width": 1, "known": False},
+    OpType.TIMES: {"known": False},
+    OpType.ALIGN: {"cell": 0},
     OpType.CONSTANT: {"resolved": False},
-    OpType.IF: {"test": _TESTS},
-    OpType.ELSEIF: {"test": _TESTS},
-    OpType.MACRO: {"style": ("borrowed", "smal", "mac")},
-    OpType.REPEAT: {"over": ("count", "items", "characters")},
+    OpType.IF: {"test": _TESTS, "negated": False},
+    OpType.ELSEIF: {"test": _TESTS, "negated": False},
+    OpType.MACRO: {"style": _STYLES},
+    OpType.REPEAT: {"over": ("count", "items", "characters"), "style": ("mac", "verbatim")},
+    OpType.ENDMAC: {"of_repeat": False},
+    OpType.EXIT: {"leaves": ("either", "macro", "repeat")},
+    OpType.DEFINE: {"expands": ("when-used", "now", "to-value")},
     OpType.FLAG: {"set": True},
     OpType.OPTION: {"words": {}},
+    OpType.MODE: {"choices": []},
     OpType.USE: {"bare": False, "suffix": ""},
     OpType.END: {"start": False},
     OpType.PAGE: {"size": False},
     OpType.LIST_SWITCH: {"on": True},
     OpType.TITLE: {"quoted": False},
+    OpType.ERROR: {"severity": ("error", "warning")},
 }
 
 
 def read_directives(table: Section) -> dict[str, Directive]:
     directives = {}
     for spelling, row in table.rows("directives", "type").items():
-        kind = OpType(row.choice("type", [each for each in OpType if each not in ENGINE_TYPES]))
+        kind = OpType(row.choice("type", TABLE_TYPES))
         options = {
             key: row.choice(key, usual, usual[0]) if type(usual) is tuple else row.get(key, usual)
             for key, usual in {"borrowed": False, **_OPTIONS.get(kind, {})}.items()
         }
-        if kind is OpType.DATA:
+        if "width" in options:
             row.number("width", 1, 1, 8)
+        if kind is OpType.MODE:
+            row.strings("choices")
         if kind is OpType.OPTION:
             options["words"] = {
                 word.upper(): (effect.strings("set"), effect.strings("clear"))

@@ -93,7 +93,7 @@ class DriSplitter(WordSplitter):
         directive = self.syntax.directives.get(statement.operation)
         if directive:
             return directive.type is OpType.REPEAT and directive.options["over"] != "count"
-        return statement.operation not in self.instructions.mnemonics
+        return statement.operation not in self.instructions.operations
 
     def block(
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None

@@ -8,7 +8,9 @@ from typing import Protocol
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.syntax.operators import COMPARISONS, Binary, Unary
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, describe_base, join, split
+from smalpy.tables.values import Value, describe_base, join, split, weight_of, weighted
+
+_SIGNS = {"add": 1, "keep": 1, "subtract": -1, "negate": -1}
 
 
 class Scope(Protocol):
@@ -19,6 +21,8 @@ class Scope(Protocol):
 
     def location(self, ahead: int) -> Value: ...
     def forward_reference(self, symbol: Symbol, span: Span) -> Value: ...
+    def local_symbol(self, name: str) -> Symbol: ...
+    def origin(self) -> Value: ...
     def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None: ...
 
 
@@ -79,6 +83,19 @@ class Reference(Expression):
         return scope.forward_reference(symbol, self.name_span)
 
 
+class LocalReference(Expression):
+    """A name that belongs to the latest ordinary label, so its symbol depends on the line."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str, span: Span) -> None:
+        self.name = name
+        self.span = span
+
+    def evaluate(self, scope: Scope) -> Value:
+        return Reference(scope.local_symbol(self.name), self.span).evaluate(scope)
+
+
 class Location(Expression):
     """The location counter, plus the cells that earlier operands of the statement take."""
 
@@ -120,7 +137,8 @@ class Prefixed(Expression):
     def evaluate(self, scope: Scope) -> Value:
         value = self.operand.evaluate(scope)
         if isinstance(value, int):
-            return self.operator.apply(value) & scope.mask
+            sign = _SIGNS.get(self.operator.operation, 0)
+            return weighted(self.operator.apply(value) & scope.mask, sign * weight_of(value))
         if self.operator.operation != "keep":
             detail = f"cannot {self.operator.operation} a value that is {describe_base(value[1])}"
             scope.error(Fault.RELOCATION, self.operator_span, detail)
@@ -151,15 +169,23 @@ class Chain(Expression):
             right = operand.evaluate(scope)
             if scope.unknowns != unknowns:
                 continue
-            if type(left) is not int or type(right) is not int:
-                left = _apply_relocatable(operator, left, right, scope, span)
-                continue
             try:
-                left = operator.apply(left, right) & scope.mask
+                if type(left) is int and type(right) is int:
+                    left = operator.apply(left, right) & scope.mask
+                elif isinstance(left, int) and isinstance(right, int):
+                    left = _apply_to_addresses(operator, left, right, scope.mask)
+                else:
+                    left = _apply_relocatable(operator, left, right, scope, span)
             except ZeroDivisionError:
                 scope.error(Fault.BOUNDS, operand.span, "division by zero")
                 left = 0
         return left
+
+
+def _apply_to_addresses(operator: Binary, left: int, right: int, mask: int) -> int:
+    sign = _SIGNS.get(operator.operation)
+    weight = weight_of(left) + sign * weight_of(right) if sign else 0
+    return weighted(operator.apply(left, right) & mask, weight)
 
 
 def _apply_relocatable(

@@ -74,7 +74,7 @@ def invalid_function(parser: Parser, name: Lexeme) -> Expression:
 
 FUNCTIONS: dict[str, Callable[[Parser], Expression]] = {
     "is-set": _asking(lambda symbol: symbol.is_set),
-    "is-wanted": _asking(lambda symbol: symbol.used_early and not symbol.is_set),
+    "is-wanted": _asking(lambda symbol: bool(symbol.used_early) and not symbol.is_set),
     "base-number": _base_number,
     "offset": _offset,
     "relocate": _relocate,

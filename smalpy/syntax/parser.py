@@ -1,6 +1,7 @@
 """The recursive-descent expression parser, driven by the operators and ranks of a table."""
 
 from collections.abc import Collection, Mapping
+from operator import and_
 from typing import TypeVar
 
 from smalpy import limits
@@ -8,9 +9,11 @@ from smalpy.diagnostics.faults import Fault, Flaw, Span
 from smalpy.source.reading import to_bytes
 from smalpy.syntax.expressions import (
     Chain,
+    Computed,
     Constant,
     Expression,
     Faulty,
+    LocalReference,
     Location,
     Prefixed,
     Reference,
@@ -21,6 +24,7 @@ from smalpy.syntax.lexer import END, MARK, NAME, NUMBER, REFERENCE, STRING
 from smalpy.syntax.operators import Binary, Unary
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.window import Window, span_of
+from smalpy.tables.opcodes import Opcode
 from smalpy.tables.symbols import SymbolTable
 
 T = TypeVar("T")
@@ -51,6 +55,7 @@ class Parser(Window):
         super().__init__(syntax)
         self.cell = cell  # Bits at each address.
         self.symbols = symbols
+        self.mnemonics: Mapping[str, Opcode] = {}
         self.target = ""  # The name that the statement defines, if it is an assignment.
         self.cells_ahead = 0  # How far past the statement's start the location counter reads.
         self.bases: dict[str, int] = {}  # A fixed number for each external base, for TYP.
@@ -72,7 +77,17 @@ class Parser(Window):
     def operand_expression(self) -> Expression:
         """Parse an expression that may have more of an operand after it."""
         self._depth = 0
-        return self.subexpression(0)
+        return self.reduced(self.subexpression(0))
+
+    def reduced(self, expression: Expression) -> Expression:
+        """Some syntaxes calculate with more bits than they keep."""
+        bits, span = self.syntax.result_bits, expression.span
+        if bits == self.syntax.bits:
+            return expression
+        mask = (1 << bits) - 1
+        if type(expression) is Constant:
+            return Constant(expression.value & mask, span)
+        return Chain(expression, [(Binary("and", 0, and_), span, Constant(mask, span))])
 
     def subexpression(self, rank: int) -> Expression:
         """Parse terms joined by operators that bind tighter than `rank`."""
@@ -136,6 +151,8 @@ class Parser(Window):
             if self.lookahead.value == "(" and self.syntax.functions:
                 return self._function_call()
             self.next_lexeme()
+            if self.syntax.is_local(text):
+                return LocalReference(text, span)
             if not self.syntax.references:
                 return Reference(self.symbols.lookup(text), span)
             prefix = min(self.syntax.references, key=len)
@@ -144,13 +161,16 @@ class Parser(Window):
             return Faulty(span)
         if lexeme.type == REFERENCE:
             return self._prefixed_name(self.next_lexeme().value, span)
-        if text == "(":
+        if text == "(" and self.syntax.has_parentheses:
             self.next_lexeme()
             inner = self.subexpression(0)
             if end := self.close_parenthesis(lexeme):
                 inner.span = span[0], end
             return inner
-        if text == self.syntax.location:
+        if text and text == self.syntax.origin:
+            self.next_lexeme()
+            return Computed(lambda scope: scope.origin(), span)
+        if text and text == self.syntax.location:
             self.next_lexeme()
             return Location(self.cells_ahead * self.syntax.location_moves, span)
         if self.at_string:
@@ -173,11 +193,13 @@ class Parser(Window):
         characters = to_bytes(self.string() or "")
         if not is_closed:
             return 0
-        _, lengths, order = self.syntax.strings
+        lengths, order = self.syntax.strings.lengths, self.syntax.strings.order
         if len(characters) in lengths:
             return int.from_bytes(characters, order)
-        most = f"{lengths[0]} to {lengths[-1]} characters" if len(lengths) > 1 else "one character"
+        most = f"{lengths.start} to {lengths.stop - 1} characters" if len(lengths) > 1 else "one"
         detail = f"a string used as a number holds {most}"
+        if not lengths:
+            detail = "a string cannot be used as a number here"
         self.flaws.append(Flaw(Fault.BOUNDS, span, detail))
         return 0
 

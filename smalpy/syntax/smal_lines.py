@@ -25,11 +25,11 @@ class SmalSplitter(Splitter):
         self._window = Window(syntax)
 
     def __missing__(self, text: str) -> Statement:
-        statement = self[text] = self._split(text, 0)
+        statement = self[text] = self.split(text, 0, len(text))
         return statement
 
-    def _split(self, text: str, column: int) -> Statement:
-        match = self._fields(text, column)
+    def split(self, text: str, start: int, end: int) -> Statement:
+        match = self._fields(text, start, end)
         assert match  # Every part of the pattern is optional.
         labelled, word, equals, operands = match.groups("")
         labels = (
@@ -68,7 +68,7 @@ class SmalSplitter(Splitter):
             window.flaw(Fault.NOT_A_STATEMENT, window.skip(), detail)
         flaws = [flaw.shifted(column) for flaw in window.flaws]
         window.flaws.clear()
-        rest = self._split(statement.text, column + window.lexeme.lexpos)
+        rest = self.split(statement.text, column + window.lexeme.lexpos, len(statement.text))
         rest.operation = rest.operation or NO_OPERATION
         rest.flaws = flaws
         return rest

@@ -16,7 +16,13 @@ class Instructions(Protocol):
     """What splitting needs to know of the CPU."""
 
     @property
-    def mnemonics(self) -> Collection[str]: ...
+    def operations(self) -> Collection[str]: ...
+
+    @property
+    def prefixes(self) -> Collection[str]: ...
+
+    @property
+    def keywords(self) -> Collection[str]: ...
 
     def is_instruction(self, statement: Statement) -> bool: ...
 
@@ -27,10 +33,24 @@ class Splitter(dict[str, Statement]):
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         self.syntax = syntax
         self.instructions = instructions
+        self.fold = syntax.fold_operation
+        self._inner: dict[tuple[Statement, int], Statement] = {}
         self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
 
     def __missing__(self, text: str) -> Statement:
         raise NotImplementedError
+
+    def split(self, text: str, start: int, end: int) -> Statement:
+        raise NotImplementedError
+
+    def inner(self, outer: Statement, column: int) -> Statement:
+        """The statement that starts at a column of another's operands, as after a prefix."""
+        if (outer, column) not in self._inner:
+            start = outer.operand_column
+            statement = self.split(outer.text, start + column, start + len(outer.operands))
+            bare = statement.bare_label
+            self._inner[outer, column] = (bare and bare.as_operation) or statement
+        return self._inner[outer, column]
 
     def file_block(self, text: str, path: str) -> Block:
         if "\x1a" in text and (end := self.syntax.end_of_file.search(text)):

@@ -26,6 +26,10 @@ def _backslashed(lexeme: str) -> str:
     return _ESCAPE.sub(_unescape, lexeme[1:-1])
 
 
+def _backquoted(lexeme: str) -> str:
+    return _backslashed(lexeme) if lexeme[0] == "`" else _plain(lexeme)
+
+
 def _unescape(match: re.Match[str]) -> str:
     hexadecimal, octal, unicode, letter = match.groups()
     if letter:
@@ -49,6 +53,7 @@ UNQUOTERS: dict[str, Callable[[str], str]] = {
     "doubled": _doubled,
     "chipper": _chipper,
     "backslashed": _backslashed,
+    "backquoted": _backquoted,
 }
 
 
@@ -56,3 +61,4 @@ class StringSyntax(NamedTuple):
     unquote: Callable[[str], str]
     lengths: range  # Of a string that is used as a number.
     order: Literal["big", "little"]
+    forbidden: str  # Characters that no string may hold.

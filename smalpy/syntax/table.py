@@ -15,7 +15,7 @@ from smalpy.syntax.operators import UNARY_OPERATIONS, Binary, Unary, binary_oper
 from smalpy.syntax.strings import UNQUOTERS, StringSyntax
 from smalpy.tables.tablefile import Section, bundled_path, read_table
 
-_SPLITTERS = ("words", "columns", "smal", "dri")
+_SPLITTERS = ("words", "columns", "smal", "dri", "nasm")
 _SEVERITIES = ("", "warning", "error")
 
 
@@ -35,6 +35,7 @@ class Syntax:
         self.lenient = table.get("lenient", False)
         self.is_relocatable = table.get("relocatable", False)
         self.expansions_close_ifs = table.get("expansions_close_ifs", False)
+        self.orders_prefixes = table.get("orders_prefixes", False)
         self.define_lines = table.strings("define")
         self.initial_flags = table.strings("flags")
         self.aligning_flag = table.get("aligning_flag", "")
@@ -48,6 +49,11 @@ class Syntax:
         self.directives = {self.fold_operation(name): row for name, row in directives.items()}
         table.finish()
 
+    def is_local(self, name: str) -> bool:
+        """With the prefix doubled, as macros write it, a name is neither local nor a new scope."""
+        prefix = self.local_prefix
+        return bool(prefix) and name.startswith(prefix) and not name.startswith(prefix * 2)
+
     def _read_lines(self, section: Section) -> None:
         self.splitter = section.choice("splitter", _SPLITTERS, "words")
         self.expand_tabs = section.get("expand_tabs", False)
@@ -55,6 +61,7 @@ class Syntax:
         self.word = section.pattern(section.get("word", r"[\w.]+")).pattern
         self.quotes = section.get("quotes", "\"'")
         self.colons_optional = section.get("colons_optional", False)
+        self.colons_allowed = section.get("colons_allowed", True)
         self.skips_empty_operands = section.get("skip_empty_operands", False)
         slips = section.section("slips")
         self.slips = Slips(*[slips.choice(key, _SEVERITIES) for key in Slips._fields])
@@ -62,6 +69,7 @@ class Syntax:
         section.finish()
 
     def _read_names(self, section: Section) -> None:
+        self.local_prefix = section.get("local_prefix", "")
         self.may_restate = section.get("may_restate", False)
         ignored = section.get("ignored", "")
         drop = section.pattern(ignored).sub
@@ -76,6 +84,11 @@ class Syntax:
         self.true = section.get("true", -1)
         self.location = section.get("location", "$")
         self.location_moves = section.get("location_moves", False)
+        self.origin = section.get("origin", "")
+        self.result_bits = section.number("result_bits", self.bits, 8, self.bits)
+        self.has_parentheses = section.get("parentheses", True)
+        self.tracks_addresses = section.get("tracks_addresses", False)
+        self.not_in_instructions = section.get("not_in_instructions", "")
         self.one_sign = section.get("one_sign", False)
         self.is_signed = section.get("signed", True)
         operations = binary_operations(self.bits, self.is_signed, self.true)
@@ -110,6 +123,7 @@ class Syntax:
             UNQUOTERS[section.choice("quoting", UNQUOTERS, "plain")],
             range(section.get("shortest", 1), section.get("longest", 1) + 1),
             "big" if section.choice("first", ("high", "low"), "high") == "high" else "little",
+            section.get("forbidden", ""),
         )
         section.finish()
 
@@ -118,7 +132,7 @@ class Syntax:
         if not patterns[lexer.NAME]:
             section.fail("give a pattern for name")
         gap = " *" if section.get("spaced_operators", False) else ""
-        marks = [*",():=", self.location, *self.unary, *self.binary]
+        marks = [*",():=", self.location, self.origin, *self.unary, *self.binary]
         patterns[lexer.MARK] = lexer.mark_pattern([m for m in marks if not m.isalpha()], gap)
         self.patterns = {kind: pattern for kind, pattern in patterns.items() if pattern}
         try:

@@ -92,6 +92,9 @@ class Window:
             return None
         lexeme = self.next_lexeme()
         if lexeme.type == STRING:
+            for character in self.syntax.strings.forbidden:
+                if character in lexeme.value:
+                    self.flaw(Fault.BAD_VALUE, lexeme, f"a string cannot hold {character}")
             try:
                 return self.syntax.strings.unquote(lexeme.value)
             except ValueError as error:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.source.reading import BLANKS
 from smalpy.source.statement import BareLabel, Label, Statement
-from smalpy.syntax.lexer import OPEN_STRING, STRING
+from smalpy.syntax.lexer import NAME, OPEN_STRING, STRING
 from smalpy.syntax.splitter import BLANK, Instructions, Splitter
 from smalpy.syntax.table import Syntax
 from smalpy.tables.opcodes import NO_OPERATION, Directive, OpType
@@ -18,7 +18,7 @@ _MOST_LABELS = 100
 def _takes_name(directive: Directive) -> bool:
     """Whether the label of its line is the name that a directive defines."""
     is_definition = directive.type in (OpType.ASSIGN, OpType.CONSTANT)
-    return is_definition or directive.options.get("style") == "mac"
+    return is_definition or (directive.type is OpType.MACRO and directive.options["style"] == "mac")
 
 
 class WordSplitter(Splitter):
@@ -29,7 +29,6 @@ class WordSplitter(Splitter):
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         super().__init__(syntax, instructions)
         directives = syntax.directives
-        self._fold = syntax.fold_operation
         self._naming = {name for name, row in directives.items() if _takes_name(row)}
         self._late_label = {
             name for name, row in directives.items() if row.options.get("label_after")
@@ -37,7 +36,7 @@ class WordSplitter(Splitter):
         self._borrowed = {
             name: row.type for name, row in directives.items() if row.options["borrowed"]
         }
-        self._operations = {*directives, *instructions.mnemonics}
+        self._operations = {*directives, *instructions.operations}
         self._plain_operations = self._operations - {
             *self._naming,
             *self._late_label,
@@ -52,8 +51,9 @@ class WordSplitter(Splitter):
         naming = "|".join(
             re.escape(name) + r"(?![\w$])" * name[-1].isalnum() for name in self._naming
         )
+        colon = ":" if syntax.colons_allowed else "(?!)"
         self._fields = re.compile(
-            rf"{BLANK}*(?:({syntax.word}){BLANK}*:{BLANK}*)?({word})?{BLANK}*"
+            rf"{BLANK}*(?:({syntax.word}){BLANK}*{colon}{BLANK}*)?({word})?{BLANK}*"
             rf"(?=((?i:{naming or '(?!)'}))|)((?:{operands})*)"
         ).match
         self._first_word = re.compile(word).match
@@ -68,7 +68,7 @@ class WordSplitter(Splitter):
         assert match  # Every part of the pattern is optional.
         label, word, naming, operands = match.groups("")
         labels = [*earlier, (label, match.start(1))] if label else earlier
-        operation = self._fold(word)
+        operation = self.fold(word)
         column = match.start(2) if word else match.start(4)
         statement = Statement(
             text, labels, operation, column, operands.rstrip(BLANKS), match.start(4)
@@ -86,7 +86,7 @@ class WordSplitter(Splitter):
             statement.operation = f" {written}"
             statement.operand_column += len(written)
             statement.operands = ""
-        elif operands.startswith(":") and len(labels) < _MOST_LABELS:
+        elif operands[:1] == ":" and 0 < len(labels) < _MOST_LABELS and self.syntax.colons_allowed:
             return self.split(text, statement.operation_column, end, labels)
         elif naming and not labels and self._is_definition(statement, naming):
             return self.split(text, statement.operand_column, end, [label])
@@ -104,7 +104,7 @@ class WordSplitter(Splitter):
 
     def _is_definition(self, statement: Statement, naming: str) -> bool:
         """`JMP SET` is a jump, since a definition would need a value."""
-        is_macro = self.syntax.directives[self._fold(naming)].type is OpType.MACRO
+        is_macro = self.syntax.directives[self.fold(naming)].type is OpType.MACRO
         has_value = len(statement.operands) > len(naming)
         return is_macro or has_value or statement.operation not in self._operations
 
@@ -121,7 +121,7 @@ class WordSplitter(Splitter):
 
     def _starts_with_operation(self, statement: Statement) -> bool:
         word = self._first_word(statement.operands)
-        return bool(word and self._fold(word[0]) in self._operations)
+        return bool(word and self.fold(word[0]) in self._operations)
 
     def _bare_label(self, labelled: Statement, as_operation: Statement) -> BareLabel:
         slips = self.syntax.slips
@@ -148,7 +148,8 @@ class ColumnSplitter(WordSplitter):
     by_column = True
 
     def _is_label(self, statement: Statement) -> bool:
-        if statement.operation_column:
+        start, end = statement.operation_span
+        if start or not re.fullmatch(self.syntax.patterns[NAME], statement.text[start:end]):
             return False
         if statement.operation not in self._operations:
             return True
@@ -158,4 +159,6 @@ class ColumnSplitter(WordSplitter):
         bare = super()._bare_label(labelled, as_operation)
         if as_operation.operation not in self._operations:
             return bare
-        return BareLabel(None, "" if labelled.operation else "error", False)
+        # Taking a prefix for a label would drop its byte.
+        is_prefix = as_operation.operation in self.instructions.prefixes
+        return BareLabel(None, "error" if is_prefix or not labelled.operation else "", False)

@@ -22,7 +22,12 @@ class OpType(StrEnum):
     EBCDIC = auto()
     TEXT = auto()
     ORIGIN = auto()
+    BASE = auto()
     RESERVE = auto()
+    FILL = auto()
+    ALIGN = auto()
+    TIMES = auto()
+    BINARY = auto()
     ASSIGN = auto()
     CONSTANT = auto()
     EXTERNAL = auto()
@@ -39,6 +44,9 @@ class OpType(StrEnum):
     REPEAT = auto()
     EXIT = auto()
     LOCAL = auto()
+    DEFINE = auto()
+    UNDEFINE = auto()
+    MODE = auto()
     FLAG = auto()
     OPTION = auto()
     CPU = auto()
@@ -53,13 +61,16 @@ class OpType(StrEnum):
     NOTHING = auto()
     # The engine makes the rest itself.
     INSTRUCTION = auto()
+    PREFIX = auto()
+    UNSUPPORTED = auto()
     CALL = auto()
+    OVERLOADS = auto()
     TEST = auto()
     END_OF_BLOCK = auto()
     UNKNOWN = auto()
 
 
-ENGINE_TYPES = (OpType.INSTRUCTION, OpType.CALL, OpType.TEST, OpType.END_OF_BLOCK, OpType.UNKNOWN)
+TABLE_TYPES = list(OpType)[: list(OpType).index(OpType.INSTRUCTION)]
 
 
 class Directive(NamedTuple):

@@ -35,7 +35,7 @@ class Symbol:
         self.is_late = False  # Whether it was defined in terms of a later name.
         self.is_circular = False
         self.is_set = False
-        self.used_early = False
+        self.used_early: Place | None = None
 
     @property
     def is_external(self) -> bool:
@@ -59,7 +59,7 @@ class SymbolTable:
 
     def clear_marks(self) -> None:
         for symbol in self.entries.values():
-            symbol.is_set = symbol.used_early = False
+            symbol.is_set, symbol.used_early = False, None
 
     def in_slot_order(self) -> Iterable[Symbol]:
         """The order of SMAL's hash table, which its exports and dump follow.

@@ -14,6 +14,27 @@ Value = int | Relocatable
 Item = tuple[int, Value]
 
 
+class Address(int):
+    """A number that is a sum of addresses, where a syntax tells those from plain numbers.
+
+    Its weight counts them: `end - start` has none, and so is plain again.
+    """
+
+    weight = 1
+
+
+def weight_of(number: int) -> int:
+    return number.weight if type(number) is Address else 0
+
+
+def weighted(number: int, weight: int) -> int:
+    if not weight:
+        return number
+    address = Address(number)
+    address.weight = weight
+    return address
+
+
 def split(value: Value) -> tuple[int, Base]:
     return (value, None) if isinstance(value, int) else value
 

@@ -1,0 +1,108 @@
+"""The questions that an IF can ask. Each parses its operands and returns the test."""
+
+from collections.abc import Callable
+
+from smalpy.assembler.flags import flag_name
+from smalpy.assembler.state import Pass, in_line
+from smalpy.assembler.text_macros import TOKEN
+from smalpy.diagnostics.faults import Fault
+from smalpy.syntax.expressions import require_absolute
+from smalpy.syntax.lexer import NAME, NUMBER, STRING
+from smalpy.syntax.parser import Parser
+from smalpy.tables.opcodes import OpType
+from smalpy.tables.values import offset_of, signed
+
+Test = Callable[[Pass], bool]
+
+
+def _minus_one(parser: Parser) -> Test:
+    expression = parser.expression()
+
+    def holds(state: Pass) -> bool:
+        unknowns = state.unknowns
+        value = state.layout_value(expression)
+        if value == state.mask:
+            return True
+        number = value and require_absolute(value, expression, state)
+        if number and state.unknowns == unknowns:
+            state.error_in_line(
+                Fault.DOUBTFUL_CONDITION,
+                in_line(state.statement, expression.span),
+                f"{signed(number, state.job.syntax.bits)} counts as false",
+                "only -1 is true; to test for nonzero, write \\(X = 0)",
+                severity="warning",
+            )
+        return False
+
+    return holds
+
+
+def _any_of_bits(mask: int) -> Callable[[Parser], Test]:
+    def parse(parser: Parser) -> Test:
+        expression = parser.expression()
+        return lambda state: bool(offset_of(state.layout_value(expression)) & mask)
+
+    return parse
+
+
+def _has_flag(parser: Parser) -> Test:
+    name = flag_name(parser)
+    return lambda state: name in state.flags
+
+
+def _is_defined(parser: Parser) -> Test:
+    name = flag_name(parser)
+    return lambda state: name in state.text_macros
+
+
+def _is_macro(parser: Parser) -> Test:
+    name = flag_name(parser)
+
+    def holds(state: Pass) -> bool:
+        opcode = state.opcodes.get(state.job.splitter.fold(name))
+        return bool(opcode and opcode.type in (OpType.CALL, OpType.OVERLOADS))
+
+    return holds
+
+
+def _about_text(question: Callable[[Parser], bool]) -> Callable[[Parser], Test]:
+    """A test whose answer lies in how the operands are written."""
+
+    def parse(parser: Parser) -> Test:
+        answer = question(parser)
+        parser.rest()
+        return lambda state: answer
+
+    return parse
+
+
+def _are_same(parser: Parser, fold: Callable[[str], str]) -> bool:
+    tokens = [fold(token) for token in TOKEN.findall(parser.text) if not token.isspace()]
+    tokens = [f"'{token[1:-1]}'" if token[0] in '"`' else token for token in tokens]
+    if "," not in tokens:
+        parser.flaw(Fault.COMMA_EXPECTED, parser.lexeme, "two texts are needed")
+        return False
+    return tokens[: tokens.index(",")] == tokens[tokens.index(",") + 1 :]
+
+
+def _is_number(parser: Parser) -> bool:
+    while parser.accept("-") or parser.accept("+"):
+        pass
+    return parser.lexeme.type == NUMBER
+
+
+TESTS: dict[str, Callable[[Parser], Test]] = {
+    "always": lambda parser: lambda state: True,
+    "minus-one": _minus_one,
+    "nonzero": _any_of_bits(-1),
+    "bit-0": _any_of_bits(1),
+    "flag": _has_flag,
+    "defined": _is_defined,
+    "macro": _is_macro,
+    "identical": _about_text(lambda parser: _are_same(parser, str)),
+    "alike": _about_text(lambda parser: _are_same(parser, str.upper)),
+    "number": _about_text(_is_number),
+    "string": _about_text(lambda parser: parser.lexeme.type == STRING),
+    "name": _about_text(lambda parser: parser.lexeme.type == NAME),
+    "empty": _about_text(lambda parser: parser.at_end),
+}

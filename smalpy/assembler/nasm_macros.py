@@ -1,0 +1,148 @@
+"""NASM's multi-line macros: numbered parameters, `%%labels`, and one name for several counts."""
+
+import re
+from collections.abc import Sequence
+
+from smalpy.assembler.handlers import HANDLERS, action_for, do_nothing, handles
+from smalpy.assembler.macros import (
+    STYLES,
+    Argument,
+    Body,
+    Formal,
+    Heading,
+    Macro,
+    MacroStyle,
+    literal,
+)
+from smalpy.assembler.state import Pass
+from smalpy.assembler.text_macros import TOKEN
+from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.source.stack import outwards
+from smalpy.source.statement import Statement
+from smalpy.syntax.parser import Parser
+from smalpy.tables.opcodes import Action, Opcode, OpType
+
+_HEADING = re.compile(r"([\w.?@$#~]+)\s+(\d{1,3})(?:\s*-\s*(\d{1,3}|\*))?(\+)?(?:\.nolist)?\s*(.*)")
+_SLOT = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|%%(?=[\w.?@$])|%\+?(\d{1,3})|%\{\{(\d{1,3})\}\}""")
+_ANY_NUMBER = 1000
+
+
+def _split(text: str) -> list[str]:
+    """Split at commas outside strings and braces. A trailing comma adds an empty argument."""
+    arguments: list[list[str]] = [[]]
+    depth = 0
+    for token in TOKEN.findall(text):
+        depth += (token == "{") - (token == "}")
+        if token == "," and depth <= 0:
+            arguments.append([])
+        else:
+            arguments[-1].append(token)
+    return ["".join(tokens) for tokens in arguments] if text else []
+
+
+def _unbraced(argument: str) -> str:
+    argument = argument.strip()
+    return argument[1:-1] if argument[:1] + argument[-1:] == "{}" else argument
+
+
+def _heading(parser: Parser) -> Heading | None:
+    """A formal's name is its default. Its kind says whether it must be given, or takes the rest."""
+    text = parser.rest()
+    match = _HEADING.fullmatch(text)
+    if match is None or ((match[3] or "").isdigit() and int(match[3]) < int(match[2])):
+        detail = "write a name and a count of parameters, such as 2, 1-3 or 1+"
+        parser.flaws.append(Flaw(Fault.NAME_EXPECTED, (0, len(text)), detail))
+        return None
+    name, least, most, greedy, defaults = match.groups("")
+    count = _ANY_NUMBER if most == "*" else int(most or least)
+    formals = [Formal("", "required")] * int(least)
+    formals += [Formal(_unbraced(default), "default") for default in _split(defaults)]
+    formals = [*formals, *[Formal("", "optional")] * count][:count]
+    if greedy:
+        formals.append(Formal("", "rest"))
+    folded = name.upper()
+    return Heading(folded if folded in parser.mnemonics else name, tuple(formals))
+
+
+def _takes(heading: Heading, count: int) -> bool:
+    kinds = [formal.kind for formal in heading.formals]
+    return kinds.count("required") <= count and (count <= len(kinds) or kinds[-1:] == ["rest"])
+
+
+def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
+    """The first is `%0`, which is how many there are."""
+    formals = [formal for formal in heading.formals if formal.kind != "rest"]
+    given = _split(parser.rest())
+    if len(given) > len(formals):
+        given[max(len(formals) - 1, 0) :] = [",".join(given[len(formals) - 1 :])] * bool(formals)
+    texts = [_unbraced(text) for text in given]
+    texts += [formal.name for formal in formals[len(texts) :] if formal.kind == "default"]
+    return [str(len(texts)), *texts, *[""] * (len(formals) - len(texts))]
+
+
+def _body(state: Pass, statements: Sequence[Statement], heading: Heading) -> Body:
+    count = sum(formal.kind != "rest" for formal in heading.formals)
+    unique = f"..@{{{count + 1}}}."
+
+    def slot(match: re.Match[str]) -> str:
+        if number := match[1] or match[2]:
+            return f"{{{int(number)}}}" if int(number) <= count else ""
+        return unique if match[0] == "%%" else match[0]
+
+    templates = []
+    depth = 0
+    for statement in statements:
+        opcode = state.opcodes.get(statement.operation)
+        line = literal(statement.text)
+        templates.append(line if depth else _SLOT.sub(slot, line))  # An inner macro keeps its own.
+        if opcode and not opcode.options.get("of_repeat"):
+            depth += (opcode.type is OpType.MACRO) - (opcode.type is OpType.ENDMAC)
+    return Body(templates, int(any(unique in template for template in templates)))
+
+
+def _entry(state: Pass, macro: Macro) -> Opcode:
+    """The name's entry keeps its other macros, and the instruction that it may have been."""
+    earlier = state.opcodes.get(macro.name)
+    if earlier and earlier.type is OpType.OVERLOADS:
+        others = [each for each in earlier.options["macros"] if each.heading != macro.heading]
+        macros, instruction = (macro, *others), earlier.options["instruction"]
+    else:
+        macros, instruction = (macro,), earlier
+    options = {"macros": macros, "instruction": instruction}
+    entry = Opcode(macro.name, OpType.OVERLOADS, options)
+    return state.job.overloads.setdefault((macros, instruction), entry)
+
+
+@handles(OpType.OVERLOADS)
+def overloaded_call(parser: Parser, opcode: Opcode) -> Action:
+    text, instruction = parser.text, opcode.options["instruction"]
+    count = len(_split(text))
+    macro = next((each for each in opcode.options["macros"] if _takes(each.heading, count)), None)
+    if macro is None and instruction:
+        return HANDLERS[instruction.type](parser, instruction)
+    if macro is None:
+        detail = f"no macro {opcode.name} takes {count}"
+        parser.flaws.append(Flaw(Fault.OPERAND_COUNT, (0, len(parser.rest())), detail))
+        return do_nothing
+    call = HANDLERS[OpType.CALL](parser, macro)
+    if instruction is None:
+        return call
+
+    def run(state: Pass) -> None:
+        """Inside itself, a macro that is named after an instruction is that instruction."""
+        if any(
+            frame.block.line_numbers is macro.line_numbers for frame, _ in outwards(state.place)
+        ):
+            action_for(state, state.statement, instruction)(state)
+        else:
+            call(state)
+
+    return run
+
+
+def _verbatim(state: Pass, statements: Sequence[Statement], heading: Heading) -> Body:
+    return Body([literal(statement.text) for statement in statements])
+
+
+STYLES["nasm"] = MacroStyle(_heading, _body, _arguments, entry=_entry)
+STYLES["verbatim"] = MacroStyle(_heading, _verbatim, _arguments)

@@ -1,0 +1,48 @@
+"""Deciding when the sizing passes are over."""
+
+from smalpy import limits
+from smalpy.assembler.job import Job
+from smalpy.assembler.module import Chunk, cells_in
+from smalpy.assembler.state import Pass
+from smalpy.diagnostics.diagnostic import diagnostic_at
+from smalpy.diagnostics.faults import Fault
+from smalpy.source.stack import Place, origin_of
+
+
+class Settling:
+    """Each pass after the first is made as if it were the last, and is kept if nothing moved."""
+
+    def __init__(self, job: Job) -> None:
+        sizing = job.target.sizing
+        self.applies = sizing == "settle" or (not sizing and job.sizes_vary)
+        self._passes = 0
+        self._work = 0
+        self._earlier: list[Chunk] = []
+
+    def is_over(self, state: Pass) -> bool:
+        if not (self.applies and state.has_moved):
+            return True
+        self._passes += 1
+        self._work += state.work_done
+        bounds = limits.SETTLING_PASSES
+        if self._passes < (bounds.stop if self._work < limits.SETTLING_WORK else bounds.start):
+            self._earlier = state.chunks
+            return False
+        detail = f"this line is still changing after {self._passes} passes"
+        hint = "its size depends on an address that it moves; fix the size, or the address"
+        state.report.add(diagnostic_at(self._culprit(state), Fault.UNSETTLED, detail, hint))
+        return True
+
+    def _culprit(self, state: Pass) -> Place:
+        """The first statement whose size differs between the last two passes."""
+        for old, new in zip(self._earlier, state.chunks, strict=False):
+            before, now = origin_of(old[3:]), origin_of(new[3:])
+            if before[:2] != now[:2]:
+                return old[3:] if before.line < now.line else new[3:]
+            if cells_in(old[2]) != cells_in(new[2]):
+                return new[3:]
+        shorter, longer = sorted((self._earlier, state.chunks), key=len)
+        if len(longer) > len(shorter):
+            return longer[len(shorter)][3:]
+        early = (symbol.used_early for symbol in state.job.symbols.entries.values())
+        return next(filter(None, early), state.place)

@@ -1,0 +1,172 @@
+"""NASM's single-line macros, which rewrite a line before it is assembled."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from smalpy import limits
+from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.state import Pass
+from smalpy.diagnostics.faults import Fault
+from smalpy.source.statement import Statement
+from smalpy.syntax.parser import Parser, TooDeepError
+from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.values import offset_of, signed
+
+TOKEN = re.compile(
+    r""""[^"]*"?|'[^']*'?|`(?:[^`\\]|\\.)*`?|;.*|%\+(?!\d)|[%$]?[\w.?@][\w$#@~.?]*|\s+|.""", re.S
+)
+_HEADING = re.compile(r"([A-Za-z_.?@][\w$#@~.?]*)(?:\(([^)]*)\))?\s*(.*)")
+_PASTE = "%+"
+_UNEXPANDED_TESTS = ("defined", "macro")
+
+
+class TextMacro(NamedTuple):
+    formals: Sequence[str] | None
+    tokens: Sequence[str]
+
+
+def rewritten(state: Pass, statement: Statement) -> Statement:
+    """The statement that a line becomes once the names that are defined have been replaced."""
+    tokens = state.job.tokens.get(statement)
+    if tokens is None:
+        tokens = state.job.tokens[statement] = _replaceable_tokens(state, statement)
+    if state.text_macros.keys().isdisjoint(tokens):
+        return statement
+    return state.job.splitter[expand(state, tokens)]
+
+
+def _replaceable_tokens(state: Pass, statement: Statement) -> Sequence[str]:
+    """None, if the line gives or asks about the name of a macro."""
+    directive = state.job.syntax.directives.get(statement.operation)
+    if statement is state.job.splitter.end or (
+        directive
+        and (
+            directive.type in (OpType.DEFINE, OpType.UNDEFINE, OpType.MACRO)
+            or directive.options.get("test") in _UNEXPANDED_TESTS
+        )
+    ):
+        return ()
+    return TOKEN.findall(statement.text)
+
+
+def expand(state: Pass, tokens: Sequence[str]) -> str:
+    """Replace names until none is left, and paste together whatever `%+` stands between."""
+    pieces: list[str] = []
+    length = 0
+    is_pasting = False
+    for token in _replaced(state, tokens, ()):
+        length += len(token)
+        if length > limits.EXPANDED_LINE_LENGTH:
+            most = limits.EXPANDED_LINE_LENGTH
+            state.fatal(Fault.LIMIT, f"this line expands to over {most:,} characters")
+        if token == _PASTE:
+            is_pasting = True
+            while pieces and pieces[-1].isspace():
+                pieces.pop()
+        elif is_pasting and not token.isspace():
+            is_pasting = False
+            pieces += _replaced(state, [(pieces.pop() if pieces else "") + token], ())
+        elif not is_pasting:
+            pieces.append(token)
+    state.spend(length // limits.CHARACTERS_PER_UNIT)
+    return "".join(pieces)
+
+
+def _replaced(state: Pass, tokens: Sequence[str], active: Sequence[str]) -> Iterator[str]:
+    """A macro is not replaced inside itself, which is what `active` is for."""
+    if len(active) > limits.EXPRESSION_DEPTH:
+        state.fatal(Fault.LIMIT, f"definitions are nested over {limits.EXPRESSION_DEPTH} deep")
+    position = 0
+    while position < len(tokens):
+        name = tokens[position]
+        position += 1
+        forms = state.text_macros.get(name) if name not in active else None
+        if not forms:
+            yield name
+            continue
+        actuals, end = (None, position) if None in forms else _actuals(tokens, position)
+        macro = forms.get(None if actuals is None else len(actuals))
+        if macro is None:
+            yield name
+            continue
+        position = end
+        deeper = [*active, ""]  # An argument may use the same macro, but it nests no less.
+        bound = {
+            formal: list(_replaced(state, actual, deeper))
+            for formal, actual in zip(macro.formals or (), actuals or (), strict=False)
+        }
+        state.spend(1 + sum(len(bound.get(token, ".")) for token in macro.tokens))
+        body = [each for token in macro.tokens for each in bound.get(token, (token,))]
+        yield from _replaced(state, body, [*active, name])
+
+
+def _actuals(tokens: Sequence[str], start: int) -> tuple[list[list[str]] | None, int]:
+    """The arguments in parentheses that follow a name, and where they end."""
+    start += start < len(tokens) and tokens[start].isspace()
+    if start >= len(tokens) or tokens[start] != "(":
+        return None, start
+    actuals: list[list[str]] = [[]]
+    depth = 0
+    for position in range(start + 1, len(tokens)):
+        token = tokens[position]
+        if token == ")" and not depth:
+            return [TOKEN.findall("".join(each).strip()) for each in actuals], position + 1
+        depth += (token == "(") - (token == ")")
+        if token == "," and not depth:
+            actuals.append([])
+        else:
+            actuals[-1].append(token)
+    return None, start
+
+
+@handles(OpType.DEFINE, raw=True)
+def define(parser: Parser, opcode: Opcode) -> Action:
+    heading = _HEADING.fullmatch(parser.text)
+    if heading is None:
+        parser.start(parser.text)
+        parser.unexpected(Fault.NAME_EXPECTED)
+        return do_nothing
+    name, listed, body = heading.groups()
+    formals = None if listed is None else [formal.strip() for formal in listed.split(",")]
+    tokens = TOKEN.findall(body)
+    expands = opcode.options["expands"]
+
+    def run(state: Pass) -> None:
+        stored = tokens
+        if expands != "when-used":
+            text = expand(state, tokens)
+            stored = TOKEN.findall(_value_of(state, text) if expands == "to-value" else text)
+        forms = state.text_macros.setdefault(name, {})
+        forms[None if formals is None else len(formals)] = TextMacro(formals, stored)
+
+    return run
+
+
+def _value_of(state: Pass, text: str) -> str:
+    parser = state.job.parser
+    parser.start(text)
+    state.spend(limits.NEW_LINE_COST)
+    try:
+        expression = parser.expression()
+    except TooDeepError:
+        state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
+    if not parser.at_end:
+        parser.unexpected(Fault.END_EXPECTED)
+    flaws, parser.flaws = parser.flaws, []
+    written, state.statement = state.statement, Statement(text, (), "", 0, text, 0)
+    for flaw in flaws[:1]:
+        state.error(*flaw)
+    number = signed(offset_of(expression.evaluate(state)), parser.syntax.bits)
+    state.statement = written
+    return str(number)
+
+
+@handles(OpType.UNDEFINE)
+def undefine(parser: Parser, opcode: Opcode) -> Action:
+    name = parser.name()
+
+    def run(state: Pass) -> None:
+        state.text_macros.pop(name.value if name else "", None)
+
+    return run

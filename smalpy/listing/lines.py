@@ -1,0 +1,81 @@
+"""The lines of a listing, whatever it is written as: which are shown, and what goes with each."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from smalpy.assembler.module import Chunk
+from smalpy.assembler.transcript import Control, Transcript
+from smalpy.diagnostics.diagnostic import Diagnostic
+from smalpy.source.stack import Frame, Place, outwards
+from smalpy.tables.opcodes import END_OF_BLOCK
+
+
+class Line(NamedTuple):
+    frame: Frame
+    index_: int
+    offset: int
+    chunks: Sequence[Chunk]  # Its own, and those of the lines after it that are not shown.
+    diagnostics: Sequence[Diagnostic]
+    controls: Sequence[Control]  # Its own, and those of the lines before it that are not shown.
+
+    @property
+    def text(self) -> str:
+        return self.frame.statements[self.index_].text
+
+
+def listed_lines(
+    transcript: Transcript,
+    chunks: Sequence[Chunk],
+    diagnostics: Sequence[Diagnostic],
+    shows_ends: bool = False,
+    opens: Callable[[Frame], bool] | None = None,
+) -> list[Line]:
+    """A line is shown if the program lists it, if it has an error, or if `opens` wants its frame.
+
+    SMAL `shows_ends`: the END that it supplies for each file and expansion.
+    """
+    faulty = {each.place for each in diagnostics if each.severity == "error"}
+    rows, levels = transcript.rows, transcript.levels
+    shown: list[int] = []
+    level = 1
+    has_all = transcript.detail == "all"  # Otherwise only what is to be shown was recorded.
+    for position, (frame, index, _, _) in enumerate(rows):
+        if has_all:
+            level = levels.get(position, level)
+            is_wanted = frame.depth < level or (level > 0 and opens and opens(frame))
+            if not is_wanted and (frame, index) not in faulty:
+                continue
+        statement = frame.statements[index]
+        is_part = statement.continues_line and shown and rows[shown[-1]][0] is frame
+        if not is_part and (shows_ends or statement.operation != END_OF_BLOCK):
+            shown.append(position)
+
+    controls = defaultdict(list)
+    for control in transcript.controls:
+        controls[bisect_left(shown, control.position)].append(control)
+    messages = _by_line(diagnostics, [rows[position][:2] for position in shown])
+    ends = [*[rows[position][2] for position in shown[1:]], len(chunks)]
+    return [
+        Line(frame, index, offset, chunks[first:end], messages.get(n, ()), controls.get(n, ()))
+        for n, ((frame, index, first, offset), end) in enumerate(
+            zip(map(rows.__getitem__, shown), ends, strict=False)
+        )
+    ]
+
+
+def _by_line(
+    diagnostics: Sequence[Diagnostic], places: Sequence[Place]
+) -> dict[int, list[Diagnostic]]:
+    """A diagnostic of a line that is not shown goes with the nearest call or line that is."""
+    messages: dict[int, list[Diagnostic]] = defaultdict(list)
+    numbers = {place: n for n, place in enumerate(places)} if diagnostics else {}
+    for diagnostic in diagnostics:
+        for frame, index in outwards(diagnostic.place):
+            while (frame, index) not in numbers and frame.statements[index].continues_line:
+                index -= 1
+            if (frame, index) in numbers:
+                break
+        messages[numbers.get((frame, index), len(places) - 1)].append(diagnostic)
+    return messages

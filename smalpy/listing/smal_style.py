@@ -1,0 +1,73 @@
+"""The listing of Douglas Jones's SMAL32, byte for byte."""
+
+from collections.abc import Sequence
+
+from smalpy.assembler.assembly import Assembly
+from smalpy.assembler.transcript import Control, Transcript
+from smalpy.diagnostics.diagnostic import Diagnostic
+from smalpy.diagnostics.faults import Fault
+from smalpy.listing.columns import CodeColumns
+from smalpy.listing.lines import Line, listed_lines
+from smalpy.listing.pages import Pages, closing_line
+
+_TEXT_COLUMN = 36
+
+
+def smal_listing(assembly: Assembly, pages: Pages) -> str:
+    if contents := assembly.contents:
+        _print(pages, assembly, contents, listed_lines(contents, (), ()))
+        pages.leave_room(0)
+    errors = [each for each in assembly.diagnostics if each.severity == "error"]
+    lines = listed_lines(assembly.transcript, assembly.module.chunks, errors, shows_ends=True)
+    _print(pages, assembly, assembly.transcript, lines)
+    return pages.text(closing_line(len({(error.place, error.fault) for error in errors})))
+
+
+def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Sequence[Line]) -> None:
+    """SMAL holds each line back until the next is listed, so a control acts a line early."""
+    fields, width = CodeColumns(assembly.target).fields, _TEXT_COLUMN - 8
+    numbers = assembly.main.line_numbers
+    met = sum(len(line.controls) for line in lines)
+    coming = [*[line.controls for line in lines], transcript.controls[met:]]
+    if _obey(pages, coming[0]):
+        pages.header()
+    for (frame, index, _, chunks, errors, _), controls in zip(lines, coming[1:], strict=True):
+        starts_page = controls and _obey(pages, controls)
+        code, *more_code = fields(chunks) if chunks else [""]
+        number = numbers[max(frame.main_index, 0) if frame.depth else index]
+        pages.source_row(f"{code:{width}} {number:5}  {frame.statements[index].text}")
+        if errors:
+            for row in _error_rows(errors):
+                pages.message_row(row)
+        if more_code:
+            pages.code_rows(more_code)
+        if starts_page:
+            pages.header()
+
+
+def _obey(pages: Pages, controls: Sequence[Control]) -> bool:
+    """Act on controls, and say whether a new page is to follow the held row."""
+    for kind, text, _, is_listed in controls:
+        if kind == "title":
+            pages.title = text
+        elif kind == "subtitle":
+            pages.subtitle = text
+        elif is_listed:
+            pages.leave_room(1)
+    return any(control.kind == "subtitle" and control.is_listed for control in controls)
+
+
+def _error_rows(errors: Sequence[Diagnostic]) -> list[str]:
+    """One row for each kind of fault. The first underlines them all."""
+    spans = [
+        span
+        for error in errors
+        if error.fault is not Fault.USER_ERROR
+        for span in (error.span, *error.more_spans)
+    ]
+    marks = [" "] * max([end for _, end in spans], default=0)
+    for start, end in spans:
+        marks[start:end] = "=" * (end - start)
+    faults = {error.fault for error in errors}
+    first, *others = [f"{fault:{_TEXT_COLUMN}}" for fault in Fault if fault in faults]
+    return [first + "".join(marks), *others]

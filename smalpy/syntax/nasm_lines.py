@@ -1,0 +1,52 @@
+"""Splits NASM's lines."""
+
+import re
+from collections.abc import Sequence
+
+from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.source.stack import Block
+from smalpy.source.statement import Statement, label_span
+from smalpy.syntax.splitter import BLANK, Instructions
+from smalpy.syntax.table import Syntax
+from smalpy.syntax.word_lines import WordSplitter
+
+_BRACKETED = re.compile(rf"{BLANK}*\[([^\];]*)\]{BLANK}*(?:;.*)?").fullmatch
+
+
+class NasmSplitter(WordSplitter):
+    def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
+        super().__init__(syntax, instructions)
+        self.fold = self._fold_built_in
+
+    def _fold_built_in(self, word: str) -> str:
+        """Case matters in the name of a macro, but not in that of an instruction."""
+        folded = word.upper()
+        return folded if folded in self._operations else word
+
+    def __missing__(self, text: str) -> Statement:
+        bracketed = "[" in text and _BRACKETED(text)  # As in `[org 0x100]`.
+        statement = self[text] = self.split(
+            text, *(bracketed.span(1) if bracketed else (0, len(text)))
+        )
+        for label in statement.labels:
+            if label[0].upper() in self.instructions.keywords:
+                detail = f"{label[0]} is a register or a keyword, so it cannot be a label"
+                statement.flaws = [Flaw(Fault.NAME_EXPECTED, label_span(label), detail)]
+        return statement
+
+    def _is_label(self, statement: Statement) -> bool:
+        return statement.operation[0] != "%" and super()._is_label(statement)
+
+    def block(
+        self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
+    ) -> Block:
+        """A backslash at the end of a line joins the next line to it."""
+        if any(line.endswith("\\") for line in lines):
+            lines = list(lines)
+            first = 0
+            for index, line in enumerate(lines):
+                if not line.endswith("\\") or index == len(lines) - 1:
+                    joined = "".join(each.removesuffix("\\") for each in lines[first : index + 1])
+                    lines[first : index + 1] = [joined, *[""] * (index - first)]
+                    first = index + 1
+        return super().block(lines, numbers, path, macro)

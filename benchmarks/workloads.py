@@ -42,3 +42,12 @@ def all_workloads() -> Iterator[Workload]:
             "smalpy.assemble('x.asm', target='8080', listing=False)",
             ["asm80", "x.asm", "-o", "theirs"],
         )
+    for lines in (100, 20_000):
+        yield Workload(
+            f"8088 {lines}",
+            lines,
+            partial(_generate, "gen_8088.py", [lines], "x.asm"),
+            ["x.asm", "-t", "8088", "-o", "ours"],
+            "smalpy.assemble('x.asm', target='8088', listing=False)",
+            ["nasm", "-w-all", "x.asm", "-o", "theirs"],
+        )

@@ -21,6 +21,7 @@ lint: .venv/ready
 
 listings: .venv/ready
 	.venv/bin/python listings/rebuild.py
+	-pdftoppm -png -r 80 -singlefile listings/8080/powers.pdf docs/page
 
 clean:
 	rm -rf .venv .venv-demo build dist *.egg-info

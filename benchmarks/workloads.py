@@ -51,3 +51,13 @@ def all_workloads() -> Iterator[Workload]:
             "smalpy.assemble('x.asm', target='8088', listing=False)",
             ["nasm", "-w-all", "x.asm", "-o", "theirs"],
         )
+    for lines in (5_000, 50_000):
+        for medium, suffix in (("text", "l"), ("pdf", "pdf"), ("html", "html")):
+            detail = True if medium == "text" else "full"
+            yield Workload(
+                f"listing {medium} {lines}",
+                lines,
+                partial(_generate, "gen_smal.py", ["data", lines], "x.a"),
+                ["x.a", "-l", f"x.{suffix}"],
+                f"smalpy.assemble('x.a', listing={detail!r}).write_listing({medium!r})",
+            )

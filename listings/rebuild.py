@@ -1,4 +1,4 @@
-"""Print every example's listing beside it: `make listings`."""
+"""Print every example's listing beside it, and one as a PDF: `make listings`."""
 
 import contextlib
 import os
@@ -20,7 +20,14 @@ def text_listings() -> Iterator[tuple[Path, bytes]]:
         yield source.with_suffix(".l"), result.listing.encode()
 
 
+def project_pdf() -> bytes:
+    with contextlib.chdir(HERE / "8080"):
+        result = smalpy.assemble("powers.asm", listing="full")
+    return result.write_listing("pdf", files=True)
+
+
 if __name__ == "__main__":
     os.environ["SOURCE_DATE_EPOCH"] = EPOCH
     for path, listing in text_listings():
         path.write_bytes(listing)
+    (HERE / "8080/powers.pdf").write_bytes(project_pdf())

@@ -2,23 +2,27 @@
 
 import os
 from collections.abc import Iterable
+from typing import Literal
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.job import Job
 from smalpy.assembler.module import Module
 from smalpy.assembler.onepass import run_passes
 from smalpy.assembler.prelude import Defines
+from smalpy.assembler.transcript import Detail
 from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, count_errors
 from smalpy.errors import UsageError
 from smalpy.link.formats import FORMATS, OBJECT
 from smalpy.link.linker import Linker
 from smalpy.link.objectfile import MASK, read_object
-from smalpy.listing.pages import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
 from smalpy.results import Assembled, Linked
 from smalpy.source.reading import read_text, unify_line_ends
 from smalpy.targets import Target, choose_target, load_target
 
 Path = str | os.PathLike[str]
+
+# What to record: nothing, enough for the plain text listing, or enough for any listing.
+Listing = bool | Literal["full"]
 
 _OBJECT_SUFFIX = ".o"
 
@@ -31,8 +35,7 @@ def assemble(
     format: str | None = None,
     use_folders: Iterable[Path] = (),
     defines: Defines | None = None,
-    listing: bool = True,
-    page_size: int = DEFAULT_PAGE_SIZE,
+    listing: Listing = True,
 ) -> Assembled:
     """Assemble the file at `path`, or else `text` as if it were that file.
 
@@ -40,12 +43,10 @@ def assemble(
     could not be done at all.
     """
     _check_format(format)
-    if page_size < SMALLEST_PAGE_SIZE:
-        raise UsageError(f"a page must hold at least {SMALLEST_PAGE_SIZE} lines")
     path = os.fspath(path)
     text = read_text(path) if text is None else unify_line_ends(text.removeprefix("\ufeff"))
     assembly = _assemble(path, text, target, use_folders, defines, listing)
-    return Assembled(assembly, format, page_size)
+    return Assembled(assembly, format)
 
 
 def link(
@@ -57,6 +58,7 @@ def link(
     common_base: int | None = None,
     use_folders: Iterable[Path] = (),
     defines: Defines | None = None,
+    listing: bool = False,
 ) -> Linked:
     """Link object files (`.o`) and sources, in order."""
     _check_format(format)
@@ -64,6 +66,7 @@ def link(
         raise UsageError("an address must fit in 32 bits")
     use_folders = list(use_folders)
     modules: list[Module] = []
+    assemblies: list[Assembly] = []
     diagnostics: list[Diagnostic] = []
     files: list[str] = []
     targets = [load_target(target)] if target else []
@@ -76,7 +79,8 @@ def link(
             except FatalError as fatal:
                 diagnostics.append(fatal.diagnostic)
         else:
-            assembly = _assemble(path, text, target, use_folders, defines, listing=False)
+            assembly = _assemble(path, text, target, use_folders, defines, listing and "full")
+            assemblies.append(assembly)
             modules.append(assembly.module)
             diagnostics += assembly.diagnostics
             files += assembly.files
@@ -87,7 +91,7 @@ def link(
     if base is None and (format or chosen.output.format) != OBJECT:
         base = 0
     linker = None if count_errors(diagnostics) else Linker(modules, base, common_base)
-    return Linked(linker, chosen, format, diagnostics, list(dict.fromkeys(files)))
+    return Linked(linker, chosen, format, diagnostics, list(dict.fromkeys(files)), assemblies)
 
 
 def _one_target(targets: list[Target]) -> Target:
@@ -104,11 +108,12 @@ def _assemble(
     target: str | Target | None,
     use_folders: Iterable[Path],
     defines: Defines | None,
-    listing: bool,
+    listing: Listing,
 ) -> Assembly:
     folders = [os.fspath(folder) for folder in use_folders]
     job = Job(choose_target(target, path, text), path, text, folders)
-    return run_passes(job, defines or {}, "listed" if listing else "none")
+    detail: Detail = "all" if listing == "full" else "listed" if listing else "none"
+    return run_passes(job, defines or {}, detail)
 
 
 def _check_format(format: str | None) -> None:

@@ -1,10 +1,15 @@
 """What the library's functions return."""
 
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.module import Module
+from smalpy.assembler.transcript import Detail
 from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
 from smalpy.errors import UsageError
 from smalpy.link.formats import IMAGE_FORMATS, OBJECT
@@ -12,10 +17,16 @@ from smalpy.link.image import Image
 from smalpy.link.linker import Linker
 from smalpy.link.objectfile import as_smal_items, write_object
 from smalpy.listing.dump import write_dump
+from smalpy.listing.options import ListingOptions, Medium
+from smalpy.listing.pages import without_form_feeds
 from smalpy.listing.text import write_listing
-from smalpy.source.reading import to_bytes
+from smalpy.source.reading import from_bytes, to_bytes
+from smalpy.source.stack import outwards
 from smalpy.tables.values import Base, split
 from smalpy.targets import Target
+
+if TYPE_CHECKING:
+    from smalpy.listing.parts import Part
 
 
 class SymbolValue(NamedTuple):
@@ -39,6 +50,7 @@ class Result:
         self.format = format or target.output.format
         self.diagnostics = list(diagnostics)
         self.files = files
+        self.assemblies: Sequence[Assembly] = ()
         self.code = b""
         self.image: Image | None = None
         self._is_usual_format = format is None
@@ -64,6 +76,33 @@ class Result:
         self.image.fill_down_to(output.loads_at or 0)
         return self.image.flat()
 
+    @property
+    def listing(self) -> str:
+        return from_bytes(self.write_listing())
+
+    def write_listing(self, medium: Medium = "text", **options: Any) -> bytes:
+        """The listing as text, PDF or HTML. The options are the fields of `ListingOptions`."""
+        if medium not in get_args(Medium):
+            raise UsageError(f"a listing is text, pdf or html, not {medium}")
+        chosen = ListingOptions(**options)
+        chosen.check()
+        return self._write_listing(medium, chosen)
+
+    def parts(self) -> list[Part]:
+        """What each module gives to a listing."""
+        raise NotImplementedError
+
+    def _write_listing(self, medium: Medium, options: ListingOptions) -> bytes:
+        from smalpy.listing.document import write_document
+
+        self._require_detail("all")
+        return write_document(self.parts(), self.target, self.files, medium, options)
+
+    def _require_detail(self, *enough: Detail) -> None:
+        if any(assembly.detail not in enough for assembly in self.assemblies):
+            wanted = "True" if "listed" in enough else '"full"'
+            raise UsageError(f"this listing was not recorded; pass listing={wanted}")
+
     def _write(self, module: Module, floor: int | None = None) -> None:
         if not self.ok:
             return
@@ -77,10 +116,10 @@ class Result:
 class Assembled(Result):
     """The result of `assemble()`."""
 
-    def __init__(self, assembly: Assembly, format: str | None, page_size: int) -> None:
+    def __init__(self, assembly: Assembly, format: str | None) -> None:
         super().__init__(assembly.target, format, assembly.diagnostics, assembly.files)
         self.assembly = assembly
-        self._page_size = page_size
+        self.assemblies = [assembly]
         module = assembly.module
         if self.ok and self.format != OBJECT and self.target.syntax.is_relocatable:
             linker = Linker([module], base=0, common_base=None)
@@ -96,11 +135,17 @@ class Assembled(Result):
             if symbol.value is not None
         }
 
-    @property
-    def listing(self) -> str:
-        if self.assembly.detail == "none":
-            raise UsageError("there is no listing, because assemble() was given listing=False")
-        return write_listing(self.assembly, self._page_size)
+    def _write_listing(self, medium: Medium, options: ListingOptions) -> bytes:
+        if options.needs_document(medium):
+            return super()._write_listing(medium, options)
+        self._require_detail("listed", "all")
+        text = write_listing(self.assembly, options.page_size)
+        return to_bytes(text if options.form_feeds else without_form_feeds(text, options.page_size))
+
+    def parts(self) -> list[Part]:
+        from smalpy.listing.parts import Part
+
+        return [Part(self.assembly, diagnostics=self.diagnostics[len(self.assembly.diagnostics) :])]
 
     @property
     def dump(self) -> str:
@@ -117,9 +162,11 @@ class Linked(Result):
         format: str | None,
         earlier: Sequence[Diagnostic],
         files: list[str],
+        assemblies: Sequence[Assembly],
     ) -> None:
         super().__init__(target, format, [*earlier, *(linker.diagnostics if linker else ())], files)
         self.linker = linker
+        self.assemblies = assemblies
         if linker:
             self._write(linker.program, linker.floor)
 
@@ -133,3 +180,23 @@ class Linked(Result):
         from smalpy.link.linkmap import write_map
 
         return write_map(self.linker) if self.linker else ""
+
+    def parts(self) -> list[Part]:
+        from smalpy.listing.parts import Part
+
+        linker = self.linker
+        if linker is None:
+            return [Part(assembly) for assembly in self.assemblies]
+        sources = {assembly.module: assembly for assembly in self.assemblies}
+        faults = defaultdict(list)
+        for diagnostic in linker.diagnostics:
+            *_, (main, _) = outwards(diagnostic.place)
+            faults[id(main.block)].append(diagnostic)
+        parts, first = [], 0
+        for module in linker.modules:
+            chunks = linker.program.chunks[first : first + len(module.chunks)]
+            first += len(chunks)
+            if assembly := sources.get(module):
+                relocate = partial(linker.final_value, module)
+                parts.append(Part(assembly, chunks, relocate, faults[id(assembly.main)]))
+        return parts

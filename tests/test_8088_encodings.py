@@ -74,7 +74,9 @@ def test_iced_agrees(row):
             continue  # One is NOP, and later CPUs lack the other.
         code = smalpy.assemble(text=f"org {ORIGIN}\n{text}", target="8088").code
         decoded = Decoder(16, code, ip=ORIGIN).decode()
-        shown = formatter.format(decoded).replace("notrack", "ds")  # A later use of that prefix.
+        shown = formatter.format(decoded)
+        if "ds:" not in shown:
+            shown = shown.replace("notrack", "ds")  # A later CPU's use of that prefix.
         said = f"{text} gave {code.hex()}, which is {shown}"
         words = "".join(each if each.isalnum() else " " for each in shown).split()
 

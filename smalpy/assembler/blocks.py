@@ -53,6 +53,9 @@ def skip_to_closing(
     """Skip to what `find_closing` finds. If that is nothing, say so and leave the frame."""
     is_lenient = state.job.syntax.lenient
     index, opcode = find_closing(state, bracketing, state.frame.index, stop_at_end=is_lenient)
+    if state.transcript.detail == "all" and missing is Fault.MISSING_ENDIF:
+        frame = state.frame
+        state.transcript.skipped.update((frame, each) for each in range(frame.index + 1, index))
     state.skip_to(index)
     if opcode is None:
         _report_missing(state, missing, opening)

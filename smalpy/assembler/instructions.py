@@ -80,7 +80,11 @@ class Instruction:
         """An undefined name where a register belongs is most likely a wrong register."""
         holes = self.match.encoders[0].holes
         for (_, field), expression in zip(holes, self.expressions, strict=True):
-            if field.names and type(expression) is Reference and expression.symbol.value is None:
+            if (
+                field.names
+                and isinstance(expression, Reference)
+                and expression.symbol.value is None
+            ):
                 hint = f"this operand must be {describe_field(field)}"
                 state.report.explain(state.place, expression.symbol.name, hint)
 
@@ -109,7 +113,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
     for position, (_, field) in enumerate(match.encoders[0].holes):
         # A register's bare name is that register, even if a label has the same name.
         expression = expressions[position]
-        if field.names and not field.redefinable and type(expression) is Reference:
+        if field.names and not field.redefinable and isinstance(expression, Reference):
             number = field.by_upper_case.get(expression.symbol.name.upper())
             if number is not None:
                 expressions[position] = Constant(number, expression.span)

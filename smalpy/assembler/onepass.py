@@ -30,6 +30,7 @@ from smalpy.assembler.text_macros import rewritten
 from smalpy.assembler.transcript import Detail
 from smalpy.diagnostics.diagnostic import FatalError
 from smalpy.source.stack import Block
+from smalpy.syntax.expressions import CountedReference
 
 
 def onepass(state: Pass) -> None:
@@ -55,6 +56,8 @@ def onepass(state: Pass) -> None:
 
 def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:
     """The first pass gives symbols their values; the last stores code and reports faults."""
+    if detail == "all":
+        job.parser.reference = CountedReference
     definitions = prelude(job, defines)
     first = last = Pass(job, is_final=False, detail="none")
     if _run(first, definitions):

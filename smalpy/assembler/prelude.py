@@ -11,6 +11,8 @@ from smalpy.syntax.lexer import NAME
 # An integer, an expression in the target's syntax, or None for true.
 Defines = Mapping[str, int | str | None]
 
+PRELUDE = "<define>"
+
 _C_HEXADECIMAL = re.compile("0[xX][0-9A-Fa-f]+")
 
 
@@ -28,4 +30,4 @@ def prelude(job: Job, defines: Defines) -> Block | None:
         if isinstance(value, int):
             value = "-" * (value < 0) + syntax.numbers.written.format(abs(value))
         lines += [line.format(name=name, value=value) for line in syntax.define_lines]
-    return job.splitter.file_block("\n".join(lines), "<define>") if lines else None
+    return job.splitter.file_block("\n".join(lines), PRELUDE) if lines else None

@@ -63,6 +63,7 @@ class Pass:
         # Past the end of a CPU's memory the counter must not wrap, or the fault would be hidden.
         self._offset_mask = -1 if job.target.memory else self.mask
 
+        self.uses: dict[Symbol, list[Place]] = {}
         self.unknowns = 0
         self.forward_references = 0
         self.last_guess: Place | None = None  # Where layout last hung on a forward reference.
@@ -148,6 +149,10 @@ class Pass:
         """The symbol that a name means on this line, whether it is local or not."""
         scope = self.label_scope if self.job.syntax.is_local(name) else ""
         return self.job.symbols.lookup(scope + name)
+
+    def count_use(self, symbol: Symbol) -> None:
+        if self.transcript.detail == "all":
+            self.uses.setdefault(symbol, []).append(self.place)
 
     def layout_value(self, expression: Expression) -> Value:
         """Evaluate something that decides where later code goes."""

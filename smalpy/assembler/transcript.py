@@ -29,6 +29,7 @@ class Transcript:
         self.rows: list[Row] = []
         self.controls: list[Control] = []
         self.levels: dict[int, int] = {}  # Each change of level, by the first row that it affects.
+        self.skipped: set[Place] = set()  # Under a false condition; known only with all detail.
         self._switches = {"PRINT": True, "MACRO": False}
         self.set_level(1)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from smalpy.cli.asm import run_asm
 from smalpy.cli.link import run_link
 from smalpy.link.formats import FORMATS
-from smalpy.listing.pages import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
+from smalpy.listing.options import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
 from smalpy.version import VERSION
 
 
@@ -23,12 +23,8 @@ def _asm() -> ArgumentParser:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a source file")
     _source_flags(parser)
     _code_flags(parser)
-    add = parser.add_argument_group("listing").add_argument
-    add("-l", dest="listings", action="append", default=[], metavar="LISTING",
-        help="write the listing here (- is standard output); may repeat")  # fmt: skip
+    add = _listing_flags(parser)
     add("-L", dest="no_listing", action="store_true", help="write no listing")
-    add("-P", dest="page_size", type=_page_size, default=DEFAULT_PAGE_SIZE, metavar="N",
-        help="lines on a page (default: %(default)s)")  # fmt: skip
     add("-D", dest="dump", action="store_true", help="write the symbol dump, FILE.d")
     add = (
         parser.add_argument_group("ASSEMBLE's printout").add_mutually_exclusive_group().add_argument
@@ -43,6 +39,7 @@ def _link() -> ArgumentParser:
     parser.add_argument("files", nargs="+", metavar="FILE", help="an object file (.o) or a source")
     _source_flags(parser)
     _code_flags(parser)
+    _listing_flags(parser)
     add = parser.add_argument_group("layout").add_argument
     add("--base", type=_address, metavar="ADDR", help="where the first module goes")
     add("--common-base", type=_address, metavar="ADDR",
@@ -76,6 +73,24 @@ def _code_flags(parser: ArgumentParser) -> None:
     add("-f", dest="format", choices=FORMATS, help="the code's format")
     add("--depfile", metavar="FILE", help="write a Make rule that names every file read")
     add("--json", action="store_true", help="print the outcome as JSON on standard output")
+
+
+def _listing_flags(parser: ArgumentParser) -> Callable[..., object]:
+    add = parser.add_argument_group("listing").add_argument
+    add("-l", dest="listings", action="append", default=[], metavar="LISTING",
+        help="write a listing: .pdf, .html, else text (- prints it); may repeat")  # fmt: skip
+    add("--list-macros", action="store_true", help="show macro expansions")
+    add("--list-files", action="store_true", help="show the files that USE reads")
+    add("--xref", action="store_true", help="in text, add the contents and the closing tables")
+    add("-P", dest="page_size", type=_page_size, default=DEFAULT_PAGE_SIZE, metavar="N",
+        help="in text, the lines on a page (default: %(default)s)")  # fmt: skip
+    add("--width", type=int, metavar="N", help="in text, wrap lines at this column")
+    add("--no-form-feeds", action="store_true", help="in text, end pages with blank lines")
+    add("--paper", type=str.lower, choices=("letter", "a4"), default="letter",
+        help="in PDF (default: %(default)s)")  # fmt: skip
+    add("--landscape", action="store_true", help="in PDF, turn the paper on its side")
+    add("--green-bar", action="store_true", help="in PDF, stripe the paper")
+    return add
 
 
 def _page_size(text: str) -> int:

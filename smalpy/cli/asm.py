@@ -5,9 +5,17 @@ from argparse import Namespace
 from functools import partial
 
 from smalpy.api import assemble
-from smalpy.cli.finish import check_standard_output, chosen_format, finish, guarded
+from smalpy.cli.finish import (
+    check_standard_output,
+    chosen_format,
+    finish,
+    guarded,
+    listing_options,
+    listings,
+)
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output
 from smalpy.errors import UsageError
+from smalpy.listing.options import medium_of
 from smalpy.listing.text import printout
 from smalpy.results import Assembled
 from smalpy.source.reading import read_text, to_bytes
@@ -33,7 +41,8 @@ def _assemble(options: Namespace, path: str) -> int:
     if (options.copy_screen or options.fast) and not target.output.has_printout:
         raise UsageError(f"-O and -F are for a target with a printout, and {target.name} has none")
     is_usual = target.syntax.is_relocatable and not options.no_listing
-    listings = options.listings or [f"{stem}.l"] * is_usual
+    listing_paths, how = options.listings or [f"{stem}.l"] * is_usual, listing_options(options)
+    is_full = any(how.needs_document(medium_of(each)) for each in listing_paths)
     result = assemble(
         path,
         text=text,
@@ -41,11 +50,10 @@ def _assemble(options: Namespace, path: str) -> int:
         format=chosen_format(options),
         use_folders=options.use_folders,
         defines=dict(options.defines),
-        listing=bool(listings) or target.output.has_printout,
-        page_size=options.page_size,
+        listing="full" if is_full else bool(listing_paths) or target.output.has_printout,
     )
     code_path = options.output or stem + result.suffix
-    reports = [Output(listing, to_bytes(result.listing)) for listing in listings]
+    reports = listings(result, listing_paths, how)
     if options.dump:
         reports.append(Output(f"{stem}.d", to_bytes(result.dump)))
     if target.output.has_printout:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
+from smalpy.diagnostics.diagnostic import Diagnostic, tally
 from smalpy.diagnostics.render import printable, render_all
 from smalpy.results import Assembled, Linked
 
@@ -24,19 +24,13 @@ def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
 
 
 def show_summary(name: str, result: Assembled | Linked, written: Sequence[str]) -> None:
-    errors = count_errors(result.diagnostics)
-    warnings = len(result.diagnostics) - errors
-    parts = [_counted(errors, "error") + f", {_counted(warnings, 'warning')}" * bool(warnings)]
+    parts = [tally(result.diagnostics)]
     if written:
         first, *others = written
         if result.image:
             first += f" ({result.image.describe()})"
         parts.append(f"wrote {', '.join([first, *others])}")
     say(f"{name}: {'; '.join(parts)}")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
 
 
 def show_json(name: str, result: Assembled | Linked, written: Sequence[str]) -> None:

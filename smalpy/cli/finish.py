@@ -9,6 +9,7 @@ from smalpy.cli.depfile import make_rule
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output, write_outputs
 from smalpy.errors import SmalpyError, UsageError
 from smalpy.link.formats import IMAGE_FORMATS
+from smalpy.listing.options import ListingOptions, medium_of
 from smalpy.results import Assembled, Linked
 
 
@@ -17,6 +18,26 @@ def chosen_format(options: Namespace) -> str | None:
     suffix = os.path.splitext(options.output or "")[1].lower()
     implied = [name for name, format in IMAGE_FORMATS.items() if format.suffix == suffix]
     return options.format or next(iter(implied), None)
+
+
+def listing_options(options: Namespace) -> ListingOptions:
+    chosen = ListingOptions(
+        macros=options.list_macros,
+        files=options.list_files,
+        tables=options.xref,
+        page_size=options.page_size,
+        width=options.width,
+        form_feeds=not options.no_form_feeds,
+        paper=options.paper,
+        landscape=options.landscape,
+        green_bar=options.green_bar,
+    )
+    chosen.check()
+    return chosen
+
+
+def listings(result: Assembled | Linked, paths: Sequence[str], how: ListingOptions) -> list[Output]:
+    return [Output(path, result.write_listing(medium_of(path), **how._asdict())) for path in paths]
 
 
 def check_standard_output(options: Namespace, *paths: str | None) -> None:

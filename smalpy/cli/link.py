@@ -3,7 +3,14 @@
 from argparse import Namespace
 
 from smalpy.api import link
-from smalpy.cli.finish import check_standard_output, chosen_format, finish, guarded
+from smalpy.cli.finish import (
+    check_standard_output,
+    chosen_format,
+    finish,
+    guarded,
+    listing_options,
+    listings,
+)
 from smalpy.cli.outputs import Output
 from smalpy.source.reading import to_bytes
 
@@ -11,11 +18,12 @@ _NAME = "link"
 
 
 def run_link(options: Namespace) -> int:
-    check_standard_output(options, options.map)
+    check_standard_output(options, options.map, *options.listings)
     return guarded(options, _NAME, lambda: _link(options))
 
 
 def _link(options: Namespace) -> int:
+    how = listing_options(options)
     result = link(
         options.files,
         target=options.target,
@@ -24,6 +32,8 @@ def _link(options: Namespace) -> int:
         common_base=options.common_base,
         use_folders=options.use_folders,
         defines=dict(options.defines),
+        listing=bool(options.listings),
     )
     reports = [Output(options.map, to_bytes(result.map))] if options.map and result.linker else []
+    reports += listings(result, options.listings, how)
     return finish(options, _NAME, result, options.output or _NAME + result.suffix, reports)

@@ -46,10 +46,13 @@ class _Scope:
         return self._names[symbol.name]
 
     def local_symbol(self, name: str) -> Symbol:
-        raise NotImplementedError("the notation of `means` has no local names")
+        return Symbol(name)
+
+    def count_use(self, symbol: Symbol) -> None:
+        """The names in `means` are not the program's."""
 
     def origin(self) -> Value:
-        raise NotImplementedError("the notation of `means` has no sign for the origin")
+        return self.location(0)
 
     def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None:
         self.failed = True

@@ -124,6 +124,17 @@ def count_errors(diagnostics: Sequence[Diagnostic]) -> int:
     return sum(diagnostic.severity == "error" for diagnostic in diagnostics)
 
 
+def tally(diagnostics: Sequence[Diagnostic]) -> str:
+    """Such as `no errors`, or `1 error, 2 warnings`."""
+    errors = count_errors(diagnostics)
+    warnings = len(diagnostics) - errors
+    return counted(errors, "error") + f", {counted(warnings, 'warning')}" * bool(warnings)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+
+
 class FatalError(Exception):
     """Ends an assembly at once, because going on would be endless or pointless."""
 

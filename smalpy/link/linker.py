@@ -106,14 +106,17 @@ class Linker:
         for link, module in reversed(chain.items()):
             self.globals[link] = Global(self._resolved(module, *module.exports[link]), module.name)
 
-    def _resolved(self, module: Module, value: Value, place: Place) -> Value:
-        if isinstance(value, int):
-            return value
-        offset, base = value
+    def final_value(self, module: Module, value: Value) -> Value:
+        """Where a module's value ends up. One that rests on a missing name stays as it is."""
+        offset, base = split(value)
         if base == MODULE:
             return _plus(self._addresses[module], offset)
-        if base in self.globals:
-            return _plus(self.globals[base].value, offset)
+        return _plus(self.globals[base].value, offset) if base in self.globals else value
+
+    def _resolved(self, module: Module, value: Value, place: Place) -> Value:
+        _, base = split(value)
+        if not base or base in self.globals:
+            return self.final_value(module, value)
         self._missing.setdefault(base, {}).setdefault(module.name, place)
         return 0
 

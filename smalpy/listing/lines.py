@@ -30,7 +30,7 @@ def listed_lines(
     chunks: Sequence[Chunk],
     diagnostics: Sequence[Diagnostic],
     shows_ends: bool = False,
-    opens: Callable[[Frame], bool] | None = None,
+    opens: Callable[[Frame, int], bool] | None = None,
 ) -> list[Line]:
     """A line is shown if the program lists it, if it has an error, or if `opens` wants its frame.
 
@@ -44,7 +44,7 @@ def listed_lines(
     for position, (frame, index, _, _) in enumerate(rows):
         if has_all:
             level = levels.get(position, level)
-            is_wanted = frame.depth < level or (level > 0 and opens and opens(frame))
+            is_wanted = frame.depth < level or (level > 0 and opens and opens(frame, level))
             if not is_wanted and (frame, index) not in faulty:
                 continue
         statement = frame.statements[index]

@@ -3,11 +3,9 @@
 from smalpy.listing.clock import listing_time
 from smalpy.version import VERSION
 
-DEFAULT_PAGE_SIZE = 60
-SMALLEST_PAGE_SIZE = 6
-
 _TITLE_LENGTH = 26
 _HEADER_ROWS = 4
+_MARGIN_ROWS = 6  # Paper has room for 66 lines where a page has 60.
 
 
 class Pages:
@@ -63,3 +61,10 @@ def closing_line(errors: int) -> str:
     if errors == 1:
         return " " * 5 + "1 error in this assembly"
     return " " * 9 + f"{errors} errors in this assembly"
+
+
+def without_form_feeds(text: str, page_size: int) -> str:
+    """Fill each page with blank lines instead, for a printer that ignores form feeds."""
+    *pages, last = text.removeprefix("\f").split("\n\f")
+    sheet = page_size + _MARGIN_ROWS
+    return "".join([*[page + "\n" * (1 + -(page.count("\n") + 1) % sheet) for page in pages], last])

@@ -1,4 +1,4 @@
-"""The text listing, in the style that suits the target."""
+"""A target's own plain listing, and ASSEMBLE's printout."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,8 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.link.image import Image
 from smalpy.listing.columns import CodeColumns
 from smalpy.listing.lines import Line, listed_lines
-from smalpy.listing.pages import SMALLEST_PAGE_SIZE, Pages, closing_line
+from smalpy.listing.options import SMALLEST_PAGE_SIZE
+from smalpy.listing.pages import Pages, closing_line
 from smalpy.listing.smal_style import smal_listing
 from smalpy.tables.values import offset_of
 

@@ -22,6 +22,7 @@ class Scope(Protocol):
     def location(self, ahead: int) -> Value: ...
     def forward_reference(self, symbol: Symbol, span: Span) -> Value: ...
     def local_symbol(self, name: str) -> Symbol: ...
+    def count_use(self, symbol: Symbol) -> None: ...
     def origin(self) -> Value: ...
     def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None: ...
 
@@ -83,6 +84,16 @@ class Reference(Expression):
         return scope.forward_reference(symbol, self.name_span)
 
 
+class CountedReference(Reference):
+    """A reference that goes into the cross reference. Others need not pay for that."""
+
+    __slots__ = ()
+
+    def evaluate(self, scope: Scope) -> Value:
+        scope.count_use(self.symbol)
+        return super().evaluate(scope)
+
+
 class LocalReference(Expression):
     """A name that belongs to the latest ordinary label, so its symbol depends on the line."""
 
@@ -93,7 +104,7 @@ class LocalReference(Expression):
         self.span = span
 
     def evaluate(self, scope: Scope) -> Value:
-        return Reference(scope.local_symbol(self.name), self.span).evaluate(scope)
+        return CountedReference(scope.local_symbol(self.name), self.span).evaluate(scope)
 
 
 class Location(Expression):

@@ -56,6 +56,7 @@ class Parser(Window):
         self.cell = cell  # Bits at each address.
         self.symbols = symbols
         self.mnemonics: Mapping[str, Opcode] = {}
+        self.reference: type[Reference] = Reference
         self.target = ""  # The name that the statement defines, if it is an assignment.
         self.cells_ahead = 0  # How far past the statement's start the location counter reads.
         self.bases: dict[str, int] = {}  # A fixed number for each external base, for TYP.
@@ -154,7 +155,7 @@ class Parser(Window):
             if self.syntax.is_local(text):
                 return LocalReference(text, span)
             if not self.syntax.references:
-                return Reference(self.symbols.lookup(text), span)
+                return self.reference(self.symbols.lookup(text), span)
             prefix = min(self.syntax.references, key=len)
             detail = f"{text} is not a number or a register; a name is written {prefix}{text}"
             self.flaw(Fault.UNKNOWN_WORD, lexeme, detail)
@@ -182,7 +183,7 @@ class Parser(Window):
 
     def _prefixed_name(self, text: str, span: Span) -> Expression:
         prefix = max(filter(text.startswith, self.syntax.references), key=len, default="")
-        reference = Reference(self.symbols.lookup(text[len(prefix) :]), span)
+        reference = self.reference(self.symbols.lookup(text[len(prefix) :]), span)
         selector = self.syntax.references.get(prefix)
         if selector is None or selector.operation == "keep":
             return reference

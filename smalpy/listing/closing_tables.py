@@ -1,0 +1,193 @@
+"""The tables that close a listing: symbols, cross reference, macros, memory and files."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from smalpy.assembler.module import cells_in
+from smalpy.assembler.prelude import PRELUDE
+from smalpy.diagnostics.render import printable
+from smalpy.listing.columns import CodeColumns
+from smalpy.listing.model import Cell, Heading, Run, Table
+from smalpy.listing.parts import Part, file_title, is_bundled
+from smalpy.source.stack import Place, origin_of
+from smalpy.tables.opcodes import OpType
+from smalpy.tables.symbols import Symbol
+from smalpy.tables.values import MODULE, Base, Value, split
+
+Spot = tuple[Part, Place]
+
+
+class Name(NamedTuple):
+    text: str
+    kind: str
+    value: Value | None
+    defined: Spot | None
+    uses: list[Spot]
+
+
+class ClosingTables:
+    def __init__(self, parts: Sequence[Part], columns: CodeColumns) -> None:
+        self._parts = parts
+        self._columns = columns
+        self._commons = {each.name for part in parts for each in part.assembly.module.commons}
+        self._exports = {
+            name: (part, part.assembly.symbols.entries[name])
+            for part in reversed(parts)
+            for name in (
+                *part.assembly.module.exports,
+                *(c.name for c in part.assembly.module.commons),
+            )
+        }
+
+    def definition(self, part: Part, symbol: Symbol) -> tuple[Part, Symbol]:
+        """An import leads to the module that exports it, if that is in the document."""
+        is_import = symbol.is_external or symbol.value is None
+        return self._exports.get(symbol.name, (part, symbol)) if is_import else (part, symbol)
+
+    def link_of(self, part: Part, symbol: Symbol) -> str:
+        part, symbol = self.definition(part, symbol)
+        return part.link_to(symbol.defined_at)
+
+    def tables(self, files: Sequence[str]) -> Iterator[Table]:
+        names = self._names()
+        tables = [
+            _table(
+                "Symbols, by name and by value",
+                ["Name", "Value", "|", "Value", "Name"],
+                self._symbols(names),
+            ),
+            _table(
+                "Cross reference", ["Name", "Kind", "Value", "Defined", "Used"], self._xref(names)
+            ),
+            _table("Macros", ["Name", "Defined", "Called"], self._macros()),
+            _table("Memory", ["From", "To", "Size"], self._memory()),
+            _table("Files", ["Lines", "File"], self._files(files)),
+        ]
+        return (table for table in tables if table.rows)
+
+    def _names(self) -> list[Name]:
+        uses: dict[tuple[Part, Symbol], list[Spot]] = {}
+        for part in self._parts:
+            for symbol in part.assembly.symbols.entries.values():
+                spots = [(part, place) for place in part.assembly.uses.get(symbol, ())]
+                uses.setdefault(self.definition(part, symbol), []).extend(spots)
+        names = []
+        for (part, symbol), spots in uses.items():
+            place, kind = symbol.defined_at, self._kind(part, symbol)
+            is_own = place and not is_bundled(part.position(place)[0])
+            if kind and (spots or (is_own and place and not is_bundled(place[0].block.path))):
+                value = (0, symbol.name) if kind == "external" else symbol.value
+                final = None if value is None else part.relocate(value)
+                names.append(Name(symbol.name, kind, final, place and (part, place), spots))
+        return sorted(names, key=lambda name: (name.text.upper(), name.text))
+
+    def _kind(self, part: Part, symbol: Symbol) -> str:
+        """Empty for a name that the CPU supplies."""
+        if symbol.is_external or (symbol.value is None and symbol.name in part.assembly.library):
+            return "common" if symbol.name in self._commons else "external"
+        if symbol.defined_at is None:
+            is_supplied = part.assembly.target.cpu.predefined(symbol.name) is not None
+            return "" if is_supplied or symbol.value is not None else "undefined"
+        opcode = origin_of(symbol.defined_at).statement.opcode
+        is_constant = opcode and opcode.type is OpType.CONSTANT
+        kind = "variable" if not symbol.fixed else "constant" if is_constant else "label"
+        return f"{kind}, exported" if symbol.exported_at else kind
+
+    def _symbols(self, names: Sequence[Name]) -> Iterator[list[Cell]]:
+        valued = [name for name in names if self._value(name)]
+        by_value = sorted(valued, key=lambda name: _order(*split(name.value or 0)))
+        for left, right in zip_longest(valued, by_value):
+            divider = [Run("|", "faint")]
+            yield [
+                self._name(left),
+                self._value(left),
+                divider,
+                self._value(right),
+                self._name(right),
+            ]
+
+    def _xref(self, names: Sequence[Name]) -> Iterator[list[Cell]]:
+        for name in names:
+            defined = self._spots([name.defined] if name.defined else [])
+            unused = [Run("unused", "warning")] if "exported" not in name.kind else []
+            yield [
+                self._name(name),
+                [Run(name.kind)],
+                self._value(name),
+                defined,
+                self._spots(name.uses) or unused,
+            ]
+
+    def _macros(self) -> Iterator[list[Cell]]:
+        defined: dict[str, list[Spot]] = defaultdict(list)
+        called: dict[str | None, list[Spot]] = defaultdict(list)
+        for part in self._parts:
+            for macro in part.assembly.macros:
+                defined[macro.name].append((part, macro.defined_at))
+            for frame, index, _, _ in part.assembly.transcript.rows:
+                if index == 0 and frame.parent and not frame.rounds:
+                    called[frame.block.macro].append((part, (frame.parent, frame.call_index)))
+        for name in sorted(defined, key=str.upper):
+            if called[name] or not all(
+                is_bundled(place[0].block.path) for _, place in defined[name]
+            ):
+                calls = self._spots(called[name]) or [Run("unused", "warning")]
+                yield [[Run(printable(name), "operation")], self._spots(defined[name][:1]), calls]
+
+    def _memory(self) -> Iterator[list[Cell]]:
+        chunks = [chunk for part in self._parts for chunk in part.chunks if chunk[2]]
+        ranges: list[tuple[Base, int, int]] = []
+        for offset, base, items, _, _ in sorted(chunks, key=lambda chunk: _order(*chunk[:2])):
+            end = offset + cells_in(items)
+            if ranges and ranges[-1][0] == base and offset <= ranges[-1][2]:
+                ranges[-1] = base, ranges[-1][1], max(end, ranges[-1][2])
+            else:
+                ranges.append((base, offset, end))
+        for base, start, end in ranges:
+            texts = self._number(start, base), self._number(end - 1, base), str(end - start)
+            yield [[Run(text, "number")] for text in texts]
+
+    def _files(self, paths: Sequence[str]) -> Iterator[list[Cell]]:
+        counts = {path: n for part in self._parts for path, n in part.assembly.line_counts.items()}
+        for path in paths:
+            yield [[Run(str(counts.get(path, "")))], [Run(file_title(path))]]
+
+    def _name(self, name: Name) -> Cell:
+        link = name.defined[0].link_to(name.defined[1]) if name.defined else ""
+        return [Run(printable(name.text), "label", link)]
+
+    def _value(self, name: Name) -> Cell:
+        if name.value is None or name.value == (0, name.text):
+            return []
+        return [Run(self._number(*split(name.value)), "number")]
+
+    def _number(self, offset: int, base: Base) -> str:
+        prefix = "" if base is None else f"{base}+"
+        bits = self._parts[0].assembly.target.syntax.bits
+        if bits > 32 and offset >> (bits - 1):
+            prefix, offset = "-", (1 << bits) - offset
+        return f"{prefix}{offset:0{self._columns.address_digits}X}"
+
+    def _spots(self, spots: Iterable[Spot]) -> list[Run]:
+        """Line numbers, with a file's name wherever the file changes."""
+        runs: list[Run] = []
+        latest = self._parts[0].assembly.path if len(self._parts) == 1 else None
+        for (path, line), (part, place) in {p.position(at): (p, at) for p, at in spots}.items():
+            name = os.path.basename(path) if is_bundled(path) else printable(path)
+            text = (
+                str(line) if path == latest else "--define" if path == PRELUDE else f"{name}:{line}"
+            )
+            runs.append(Run(text, "plain", part.link_to(place)))
+            latest = path
+        return runs
+
+
+def _order(offset: int, base: Base) -> tuple[int, str, int]:
+    return (base is not None) + (base not in (None, MODULE)), base or "", offset
+
+
+def _table(title: str, headers: list[str], rows: Iterable[Sequence[Cell]]) -> Table:
+    return Table(Heading(title.lower().split()[0].strip(","), title, 0), headers, list(rows))

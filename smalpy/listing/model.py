@@ -1,0 +1,83 @@
+"""The page model: all that a listing says, before any writer decides how it looks."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from smalpy.assembler.module import Chunk
+from smalpy.listing.columns import CodeColumns
+
+Role = Literal[
+    "plain", "label", "operation", "directive", "register", "number", "string", "comment",
+    "faint", "heading", "error", "warning",
+]  # fmt: skip
+
+
+class Run(NamedTuple):
+    """Text in one style. It is printable: it has no tabs and no control characters."""
+
+    text: str
+    role: Role = "plain"
+    link: str = ""  # The anchor that it leads to.
+
+
+class Message(NamedTuple):
+    severity: Literal["error", "warning"]
+    text: str
+    hints: Sequence[str]
+    underline: str  # Carets, indented to match the source. Empty if the fault is elsewhere.
+
+
+class SourceRow(NamedTuple):
+    anchor: str
+    number: int
+    depth: int  # How many macros deep. Such a row has no line number of its own.
+    chunks: Sequence[Chunk]
+    runs: Sequence[Run]
+    messages: Sequence[Message]
+    is_asked_for: bool  # False for an expansion that is there only to be unfolded.
+
+
+class Heading(NamedTuple):
+    """A module or a table (level 0), a subtitle or a file (1), or the return to a file (2)."""
+
+    anchor: str
+    text: str
+    level: int
+
+
+class PageBreak(NamedTuple):
+    pass
+
+
+Cell = Sequence[Run]
+
+
+class Table(NamedTuple):
+    """The last column holds words, which a writer may break between."""
+
+    heading: Heading
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+Entry = SourceRow | Heading | PageBreak | Table
+
+
+class Document(NamedTuple):
+    title: str
+    summary: str  # The target, and how many errors there were.
+    time: str
+    date: str
+    columns: CodeColumns
+    entries: Sequence[Entry]
+
+    def contents(self) -> list[Heading]:
+        headings = [each.heading if isinstance(each, Table) else each for each in self.entries]
+        return [each for each in headings if isinstance(each, Heading) and each.level < 2]
+
+
+def number_text(row: SourceRow) -> str:
+    """A line's number, or for a line of an expansion a mark that gives its depth."""
+    if not row.depth:
+        return str(row.number)
+    return "+" * row.depth if row.depth <= 4 else f"+{row.depth}"

@@ -69,7 +69,8 @@ def link(
     assemblies: list[Assembly] = []
     diagnostics: list[Diagnostic] = []
     files: list[str] = []
-    targets = [load_target(target)] if target else []
+    target = target and load_target(target)
+    targets = [target] if isinstance(target, Target) else []
     for path in [os.fspath(each) for each in paths]:
         text = read_text(path)
         if path.lower().endswith(_OBJECT_SUFFIX):
@@ -92,6 +93,19 @@ def link(
         base = 0
     linker = None if count_errors(diagnostics) else Linker(modules, base, common_base)
     return Linked(linker, chosen, format, diagnostics, list(dict.fromkeys(files)), assemblies)
+
+
+def disassemble(image: Path | bytes, *, target: str | Target, base: int | None = None) -> str:
+    """Source text that assembles back to an image, which is a file or its bare bytes."""
+    from smalpy.disassembler import Disassembler
+    from smalpy.link.loading import load_flat, load_image
+
+    chosen = load_target(target)
+    if isinstance(image, bytes):
+        loaded = load_flat(image, "the image", chosen, base)
+    else:
+        loaded = load_image(os.fspath(image), chosen, base)
+    return Disassembler(chosen).source(loaded.stretches)
 
 
 def _one_target(targets: list[Target]) -> Target:

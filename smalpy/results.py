@@ -65,7 +65,9 @@ class Result:
         output, image = self.target.output, self.image
         if self._is_usual_format and not (image and output.loads_at not in (None, image.address)):
             return output.suffix
-        return ".o" if self.format == OBJECT else IMAGE_FORMATS[self.format].suffix
+        if self.format == OBJECT:
+            return output.suffix if output.has_origin_word else ".o"
+        return IMAGE_FORMATS[self.format].suffix
 
     def code_for(self, path: str) -> bytes:
         """The code, made fit for a file whose suffix promises where it loads."""
@@ -106,7 +108,10 @@ class Result:
     def _write(self, module: Module, floor: int | None = None) -> None:
         if not self.ok:
             return
-        if self.format == OBJECT:
+        if self.format == OBJECT and self.target.output.has_origin_word:
+            self.image = Image(module, self.target, floor)
+            self.code = self.image.with_origin_word()
+        elif self.format == OBJECT:
             self.code = to_bytes(write_object(as_smal_items(module, self.target.cpu)))
         else:
             self.image = Image(module, self.target, floor)

@@ -10,11 +10,18 @@ from typing import NamedTuple
 from smalpy.cpu.table import Cpu
 from smalpy.diagnostics.suggest import closest
 from smalpy.errors import UsageError
-from smalpy.syntax.table import Syntax, bundled_syntax
-from smalpy.tables.tablefile import Section, bundled_names, bundled_path, read_table
+from smalpy.syntax.table import Syntax, load_syntax
+from smalpy.tables.tablefile import (
+    Section,
+    bundled_names,
+    bundled_path,
+    is_bundled_table,
+    is_path,
+    read_table,
+)
 
 _BY_SUFFIX = {".a": "smal", ".o": "smal"}
-_COMMENT = re.compile(r"smalpy:[ \t]*target[ \t]*=[ \t]*([\w-]+)")
+_COMMENT = re.compile(r"smalpy:[ \t]*target[ \t]*=[ \t]*([\w./\\-]*\w)")
 _COMMENT_LINES = 5
 
 
@@ -26,6 +33,7 @@ class Output(NamedTuple):
     loads_at: int | None  # A file with this suffix is loaded here, whatever it was built for.
     is_filled: bool  # Whether such a file is padded down to that address.
     extent: str  # What a flat image spans: the bytes stored, or more.
+    has_origin_word: bool  # Whether its object file is the image with its address in front.
     source_suffix: str  # Added to the name of a source that has none.
     has_printout: bool  # Whether assembling prints a listing on the screen.
 
@@ -36,7 +44,9 @@ class Target:
     def __init__(self, name: str, table: Section) -> None:
         self.name = name
         self.description = table.get("description", "")
-        self.syntax: Syntax = bundled_syntax(table.choice("syntax", bundled_names("syntax")))
+        self.syntax, syntax_files = load_syntax(table.locate("syntax", "syntax", "plain"))
+        # The user's own tables are inputs like any other.
+        self.files = [path for path in (*table.files, *syntax_files) if not is_bundled_table(path)]
         self.cpu = Cpu(table)
         self.memory = _read_memory(table)
         self.origin = table.get("origin", self.memory.start if self.memory else 0)
@@ -47,6 +57,8 @@ class Target:
         padding = table.section("padding")
         self.unknown_value, self.padding_cell = padding.get("unknown", 0), padding.get("cell", 0)
         padding.finish()
+        if self.origin not in (self.memory or range(1 << 32)):
+            table.fail("origin must be an address in memory")
         self.output = _read_output(table.section("output"), self.syntax)
         self.listed_cells = table.number("listed_cells", 4, 1, 16)
         table.finish()
@@ -61,12 +73,14 @@ def _read_memory(table: Section) -> range | None:
 
 def _read_output(section: Section, syntax: Syntax) -> Output:
     loads_at = section.get("loads_at", -1)
+    has_origin_word = section.get("origin_word", False)
     output = Output(
-        "obj" if syntax.is_relocatable else "bin",
+        "obj" if syntax.is_relocatable or has_origin_word else "bin",
         section.get("suffix", ".o" if syntax.is_relocatable else ".bin"),
         None if loads_at < 0 else loads_at,
         section.get("filled", False),
         section.choice("extent", ("stored", "from-origin", "reached"), "stored"),
+        has_origin_word,
         section.get("source_suffix", ""),
         section.get("printout", False),
     )
@@ -80,12 +94,24 @@ def bundled_target(name: str) -> Target:
     if name not in names:
         guess = closest(name, names)
         hint = f"did you mean {guess}? The" if guess else "the"
-        raise UsageError(f"unknown target {name}; {hint} targets are {', '.join(names)}")
+        choices = f"{', '.join(names)}, or the path of a .toml table"
+        raise UsageError(f"unknown target {name}; {hint} targets are {choices}")
     return Target(name, read_table(bundled_path("cpu", name), "cpu"))
 
 
-def load_target(name: str | Target) -> Target:
-    return name if isinstance(name, Target) else bundled_target(name)
+def load_target(name: str | os.PathLike[str] | Target) -> Target:
+    """A bundled target by its name, or the user's own by its path, which is checked in full."""
+    if isinstance(name, Target):
+        return name
+    path = os.fspath(name)
+    if not is_path(path):
+        return bundled_target(path)
+    from smalpy.cpu.checks import check_table
+
+    target = Target(path, read_table(path, "cpu"))
+    rows = [row for row in target.cpu.rows if not is_bundled_table(row.spec.path)]
+    check_table(target.cpu, target.syntax, rows)
+    return target
 
 
 def choose_target(name: str | Target | None, path: str, text: str) -> Target:
@@ -93,6 +119,8 @@ def choose_target(name: str | Target | None, path: str, text: str) -> Target:
     if name is None:
         comment = _COMMENT.search("\n".join(text.split("\n", _COMMENT_LINES)[:_COMMENT_LINES]))
         name = comment[1] if comment else _BY_SUFFIX.get(os.path.splitext(path)[1].lower())
+        if comment and is_path(comment[1]):
+            name = os.path.join(os.path.dirname(path), comment[1])
     if name is None:
         raise UsageError(
             f"cannot tell what {path} is written for; give -t TARGET, or put a comment "

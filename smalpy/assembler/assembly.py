@@ -15,7 +15,7 @@ class Assembly:
         self.target: Target = last.target
         self.path = job.main.path
         self.main = job.main
-        self.files = [*job.files, *job.binaries]
+        self.files = [*job.files, *job.binaries, *job.target.files]
         self.line_counts = {path: block.line_numbers[-1] - 1 for path, block in job.files.items()}
         self.macros = [
             macro

@@ -10,6 +10,7 @@ from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.errors import FileError
 from smalpy.source.reading import BLANKS, from_bytes, to_bytes
+from smalpy.syntax.directives import item_width
 from smalpy.syntax.expressions import Constant, Expression
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
@@ -102,7 +103,7 @@ class ObjectList:
 @handles(OpType.DATA)
 def data(parser: Parser, opcode: Opcode) -> Action:
     options = opcode.options
-    objects = ObjectList(parser, options["width"], options["range"])
+    objects = ObjectList(parser, item_width(options, parser.cell), options["range"])
     objects.character_base = options["character_base"]
     strings, multiplier = options["strings"], options["multiplier"]
     for _ in _operands(parser, options["blanks_separate"]):
@@ -114,6 +115,7 @@ def data(parser: Parser, opcode: Opcode) -> Action:
             objects.put_packed_string()
         else:
             objects.put_string(to_bytes)
+    objects.put_bytes(bytes(options["terminated"]))
     return objects.put_object
 
 

@@ -91,7 +91,20 @@ def end(parser: Parser, opcode: Opcode) -> Action:
         set_start(state)
         while state.frame.block.macro is not None and not state.job.syntax.lenient:
             abandon_frame(state)
+        if opcode.options["resumes"] and _skip_to_origin(state):
+            return
         close_ifs_on_exit(state)
         state.pop()
 
     return leave
+
+
+def _skip_to_origin(state: Pass) -> bool:
+    """Where END closes only a section, go on with the next one, if the file has one."""
+    frame = state.frame
+    for index in range(frame.index + 1, len(frame.statements)):
+        opcode = state.opcodes.get(frame.statements[index].operation)
+        if opcode and opcode.type is OpType.ORIGIN:
+            state.skip_to(index - 1)
+            return True
+    return False

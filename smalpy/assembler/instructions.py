@@ -6,7 +6,7 @@ from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.instruction_faults import explain_misfit, explain_mismatch
 from smalpy.assembler.state import Pass
 from smalpy.cpu.describe import describe_field
-from smalpy.cpu.encoder import Code, Encoder, Misfit, encode_shortest
+from smalpy.cpu.encoder import Code, Misfit, encode_shortest
 from smalpy.cpu.matcher import Match, Mnemonic
 from smalpy.cpu.operands import Operand
 from smalpy.diagnostics.faults import Fault
@@ -46,7 +46,7 @@ class Instruction:
         state.job.sizes_vary |= match.size_varies
         if state.unknowns != unknowns:
             self._name_the_registers(state)
-            return _blank(_hopeful(match.encoders).size)
+            return _blank(match.hopeful.size)
         if not (state.is_final or match.size_varies or self.is_constant):
             return [], match.encoders[0].size
         encoder, code = encode_shortest(match.encoders, values, state)
@@ -92,14 +92,6 @@ class Instruction:
 def _blank(cells: int) -> Code:
     """A faulty instruction takes its room, so that one error causes no others."""
     return [(1, 0)] * cells, cells
-
-
-def _hopeful(encoders: Sequence[Encoder]) -> Encoder:
-    """The form to assume while a value is unknown: the shortest that the table will bet on."""
-    for encoder in encoders:
-        if all(field.only != "known-number" for _, field in encoder.holes):
-            return encoder
-    return encoders[0]
 
 
 @handles(OpType.INSTRUCTION, raw=True)

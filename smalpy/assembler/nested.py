@@ -109,7 +109,7 @@ def _repeat_inner(state: Pass, column: int, count: int, expression: Expression) 
 
 @handles(OpType.ALIGN)
 def align(parser: Parser, opcode: Opcode) -> Action:
-    """Pad to a multiple from the origin, with the table's cell or with the statement given."""
+    """Pad to a multiple, with the table's cell or with the statement given."""
     expression = parser.expression()
     column = parser.lexeme.lexpos if parser.accept(",") else None
     if column is not None:
@@ -121,7 +121,7 @@ def align(parser: Parser, opcode: Opcode) -> Action:
         if multiple.bit_count() != 1:
             state.error(Fault.BOUNDS, expression.span, f"{multiple} is not a power of two")
             return
-        count = (state.job.origin - state.offset) % multiple
+        count = (state.job.origin * opcode.options["from_origin"] - state.offset) % multiple
         if column is None:
             replicate(state, lambda state: state.put_object(items, 1), count, expression)
         else:

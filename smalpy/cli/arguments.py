@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from smalpy.cli.asm import run_asm
 from smalpy.cli.link import run_link
+from smalpy.cli.tables import run_disasm, run_targets
 from smalpy.link.formats import FORMATS
 from smalpy.listing.options import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
 from smalpy.version import VERSION
@@ -19,7 +20,7 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
 
 def _asm() -> ArgumentParser:
     parser = _command("smalpy", "Assemble each FILE.", run_asm)
-    parser.epilog = "Other commands: smalpy link. Each has its own --help."
+    parser.epilog = f"The commands are {', '.join(_COMMANDS)}. Each has its own --help."
     parser.add_argument("files", nargs="+", metavar="FILE", help="a source file")
     _source_flags(parser)
     _code_flags(parser)
@@ -48,7 +49,24 @@ def _link() -> ArgumentParser:
     return parser
 
 
-_COMMANDS = {"asm": _asm, "link": _link}
+def _disasm() -> ArgumentParser:
+    parser = _command("smalpy disasm", "Print source that assembles back to IMAGE.", run_disasm)
+    add = parser.add_argument
+    add("image", metavar="IMAGE", help="a flat image, Intel HEX (.hex) or S-records (.srec)")
+    add("-t", "--target", required=True, help="the CPU and syntax: a name, or a table's path")
+    add("--base", type=_address, metavar="ADDR", help="the address of the first byte")
+    add("-o", dest="output", default="-", metavar="OUT", help="write the source here")
+    return parser
+
+
+def _targets() -> ArgumentParser:
+    parser = _command("smalpy targets", "List the targets, or describe one.", run_targets)
+    parser.add_argument("target", nargs="?", metavar="TARGET", help="a name, or a table's path")
+    parser.add_argument("--markdown", action="store_true", help="print Markdown")
+    return parser
+
+
+_COMMANDS = {"asm": _asm, "link": _link, "disasm": _disasm, "targets": _targets}
 
 
 def _command(name: str, description: str, run: Callable[[Namespace], int]) -> ArgumentParser:
@@ -60,7 +78,7 @@ def _command(name: str, description: str, run: Callable[[Namespace], int]) -> Ar
 
 def _source_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("input").add_argument
-    add("-t", "--target", help="the CPU and syntax (default: from a comment or the suffix)")
+    add("-t", "--target", help="a name, or a table's path (default: from a comment or the suffix)")
     add("-U", dest="use_folders", action="append", default=[], metavar="DIR",
         help="a folder to search for USE files; may repeat")  # fmt: skip
     add("--define", dest="defines", action="append", default=[], type=_definition,

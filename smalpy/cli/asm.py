@@ -29,12 +29,13 @@ def run_asm(options: Namespace) -> int:
             "to join several files into one program, use smalpy link"
         )
     check_standard_output(options, *options.listings)
+    options.target = options.target and load_target(options.target)
     return max(guarded(options, path, partial(_assemble, options, path)) for path in options.files)
 
 
 def _assemble(options: Namespace, path: str) -> int:
     if options.target:
-        path = _with_suffix(path, load_target(options.target).output.source_suffix)
+        path = _with_suffix(path, options.target.output.source_suffix)
     stem = os.path.splitext(path)[0]
     text = read_text(path)
     target = choose_target(options.target, path, text)

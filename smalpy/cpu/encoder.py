@@ -18,6 +18,15 @@ class Site(Protocol):
     mask: int
 
 
+class Position:
+    """A site by itself, for encoding outside any assembly."""
+
+    def __init__(self, offset: int, base: Base, mask: int) -> None:
+        self.offset = offset
+        self.base = base
+        self.mask = mask
+
+
 class Misfit(NamedTuple):
     """Why some values do not suit a form. `position` counts values, and is None for them all."""
 

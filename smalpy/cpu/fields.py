@@ -28,6 +28,7 @@ class Field:
         self.is_keyword = bool(self.names) and not (spec.get("numeric", False) or self.redefinable)
         self.relative = spec.choice("relative", ("", "this", "next", "page"))
         self.only = spec.choice("only", ("", "address", "number", "known-number"))
+        self.takes_label = spec.get("label", bool(self.relative))
         self.scale = spec.number("scale", 1, 1, 1 << 32)
         self.align = spec.number("align", 1, 1, 1 << 32)
         self.bias = spec.get("bias", 0)
@@ -50,6 +51,7 @@ class Field:
         self._check_capacity(spec)
         self.by_upper_case = {name.upper(): number for name, number in self.names.items()}
         self.phrases = {tokens_of(name): self.code(number) for name, number in self.names.items()}
+        self._spellings = {self.code(n): name for name, n in reversed(self.names.items())}
         self.longest_phrase = max(map(len, self.phrases), default=0)
 
     def _read_range(self, spec: Section) -> tuple[int, int]:
@@ -71,6 +73,9 @@ class Field:
     def _check_capacity(self, spec: Section) -> None:
         if any(not 0 <= code <= self._mask for code in self.special_codes.values()):
             spec.fail(f"a value of codes does not fit in {self.bits} bits")
+        for name, number in self.names.items():
+            if self.code(number) is None:
+                spec.fail(f"{name} stands for {number}, which this operand does not allow")
         for number, step in ((self.low, 1), (self.high, -1)):
             while number in self.special_codes or number in self.excluded:
                 number += step
@@ -123,7 +128,7 @@ class Field:
 
     def spelling(self, code: int) -> str | None:
         """The first name that has this code."""
-        return next((name for name, each in self.names.items() if self.code(each) == code), None)
+        return self._spellings.get(code)
 
 
 def exact_field(number: int) -> Field:

@@ -29,6 +29,14 @@ class Match(NamedTuple):
     size_varies: bool
     depends_on_address: bool
 
+    @property
+    def hopeful(self) -> Encoder:
+        """The form to assume while a value is unknown: the shortest that the table will bet on."""
+        for encoder in self.encoders:
+            if all(field.only != "known-number" for _, field in encoder.holes):
+                return encoder
+        return self.encoders[0]
+
 
 class Mnemonic:
     def __init__(self, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from smalpy.cpu.groups import VALUE
 from smalpy.diagnostics.faults import Fault, Flaw, Span
 from smalpy.syntax.expressions import Chain, Expression
-from smalpy.syntax.lexer import END, JUNK, MARK, Lexeme
+from smalpy.syntax.lexer import END, JUNK, MARK, NAME, NUMBER, Lexeme
 from smalpy.syntax.parser import Parser
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class OperandReader:
                 operands.append(operand)
             elif not parser.syntax.skips_empty_operands:
                 parser.flaws.append(Flaw(Fault.BAD_VALUE, operand.span, "an operand is missing"))
-            start = end + 1
+            start = end + (text[end : end + 1] in (",", ""))
         parser.rest()
         return operands
 
@@ -66,6 +66,8 @@ class OperandReader:
         expressions: list[Expression] = []
         depth = 0
         while not parser.at_end and (depth > 0 or parser.lexeme.value != ","):
+            if tokens and parser.syntax.commas_optional:
+                break
             lexeme = parser.lexeme
             word = lexeme.value.upper()
             previous = tokens[-1] if tokens else ""
@@ -109,11 +111,13 @@ class OperandReader:
             *syntax.unary,
         )
 
-    def _at_value(self, tokens: Sequence[str], parentheses_address: bool) -> bool:
+    def _at_value(self, tokens: list[str], parentheses_address: bool) -> bool:
         """Parentheses and signs may belong to an expression, or to the operand's pattern."""
         parser = self._parser
         lexeme, lookahead = parser.lexeme, parser.lookahead
-        if not self._starts_value(lexeme):
+        if not self._starts_value(lexeme) or tokens[-1:] == ["$"]:
+            return False
+        if lexeme.value == "$" and lookahead.type in (NAME, NUMBER):  # A register, as in `$t0`.
             return False
         if lexeme.type != MARK or lexeme.value in (parser.syntax.location, parser.syntax.origin):
             return True

@@ -13,7 +13,7 @@ from smalpy.tables.tablefile import Section
 
 HOLE: re.Pattern[str] = re.compile(r"\{\s*(\w+)\s*(?::\s*(\w+)\s*)?\}")
 _HOLE_OR_NUMBER = re.compile(rf"{HOLE.pattern}|\b(0x[0-9A-Fa-f]+|[0-9]+)\b")
-_MOST_VARIANTS = 5000
+MOST_VARIANTS = 5000
 
 Part = str | Field
 
@@ -75,8 +75,8 @@ class OperandTypes:
         variants = []
         for choice in product(*self._options(pattern, where, inside)):
             variants.append(concatenate(choice))
-            if len(variants) > _MOST_VARIANTS:
-                where.fail(f"the pattern can be written in over {_MOST_VARIANTS} ways")
+            if len(variants) > MOST_VARIANTS:
+                where.fail(f"the pattern can be written in over {MOST_VARIANTS} ways")
         return variants
 
     def _options(
@@ -125,7 +125,7 @@ class OperandTypes:
         spec.finish()
         variants = []
         for pattern, row in forms.entries.items():
-            where = Section(f'{spec.where}: "{pattern}"', row if type(row) is dict else {"": row})
+            where = spec.part(f'"{pattern}"', row if type(row) is dict else {"": row})
             terms = {key: parse_terms(where.get(key, ""), where) for key in where.entries}
             for variant in self.variants(pattern, where, inside):
                 bits = {key.split(".")[1]: each for key, each in variant.bits.items() if "." in key}

@@ -98,7 +98,7 @@ class PseudoEncoder(Encoder):
     def _step(self, line: str) -> _Step:
         row, parser = self.form.row, self._parser
         name, _, text = line.strip().partition(" ")
-        mnemonics = {spelling.upper(): each for spelling, each in row.cpu.mnemonics.items()}
+        mnemonics = row.cpu.by_upper_case
         if name.upper() not in mnemonics:
             row.spec.fail_unknown("mnemonic", name, row.cpu.mnemonics)
         parser.start(text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -11,8 +12,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from smalpy.cpu.bits import CONSTANT, Term, parse_terms, resolve
 from smalpy.cpu.fields import Field
 from smalpy.cpu.groups import Group
-from smalpy.cpu.patterns import HOLE, Variant, concatenate, split_at_commas, text_variant
+from smalpy.cpu.patterns import (
+    HOLE,
+    MOST_VARIANTS,
+    Variant,
+    concatenate,
+    split_at_commas,
+    text_variant,
+)
 from smalpy.tables.tablefile import Section
+from smalpy.tables.values import WIDEST_ITEM
 
 if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
@@ -45,6 +54,8 @@ class Row:
         spec.finish()
         if sum(map(bool, (self.encoding, self.means, self.refusal))) != 1:
             spec.fail("a row needs exactly one of bits, means and refuse")
+        if self.prefix_rank and (self.operand_pattern or not self.encoding):
+            spec.fail("a prefix has bits and no operands")
         self._forms: dict[tuple[int, ...], Form] = {}
 
     @cached_property
@@ -59,6 +70,8 @@ class Row:
 
     def mnemonics(self) -> Iterator[tuple[str, tuple[int | None, ...]]]:
         """Each spelling, with the codes that it gives to the mnemonic's fields."""
+        if math.prod([len(field.names) for field in self.head.leaves]) > MOST_VARIANTS:
+            self.spec.fail(f"the mnemonic can be spelt in over {MOST_VARIANTS} ways")
         for names in product(*[field.names for field in self.head.leaves]):
             spelt = iter(names)
             text = "".join([p if isinstance(p, str) else next(spelt) for p in self.head.parts])
@@ -86,8 +99,14 @@ class Row:
             form = self._forms[choices] = Form(self, concatenate(variants))
         return form
 
+    def choices(self) -> Iterator[tuple[int, ...]]:
+        counts = [len(group.variants) for group in self.groups]
+        if math.prod(counts) > MOST_VARIANTS:
+            self.spec.fail(f"the row can be written in over {MOST_VARIANTS} ways")
+        return product(*map(range, counts))
+
     def forms(self) -> Iterator[Form]:
-        return map(self.form, product(*[range(len(group.variants)) for group in self.groups]))
+        return map(self.form, self.choices())
 
     def forbidden(self, variant: Variant) -> list[tuple[int, int | None]]:
         """The codes, by leaf, that `unless` rules out together."""
@@ -131,6 +150,8 @@ class Form:
         self.forbidden = row.forbidden(variant)
         self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]
         self.size = sum([layout.cells for layout in self.layouts])
+        if row.encoding and not self.size:
+            row.spec.fail("the row has no bits")
 
     def _lay_out(self, terms: Sequence[Term]) -> Layout | None:
         row = self.row
@@ -144,7 +165,9 @@ class Form:
             bits += width
         cells, odd_bits = divmod(bits, row.cpu.cell)
         if odd_bits:
-            row.spec.fail(f"{bits} bits do not make whole cells of {row.cpu.cell}")
+            row.spec.fail(f"{bits} bits do not add up to whole cells of {row.cpu.cell}")
+        if cells > WIDEST_ITEM:
+            row.spec.fail(f"an item may take {WIDEST_ITEM} cells at most; put commas between them")
         return Layout(cells, constant, placements) if cells else None
 
     def item_of(self, leaf: int) -> int | None:

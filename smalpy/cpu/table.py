@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Literal
 
 from smalpy.cpu.encoder import Encoder
 from smalpy.cpu.fields import tokens_of
@@ -27,15 +28,19 @@ class Cpu:
     def __init__(self, table: Section) -> None:
         self.cell = table.number("cell", 8, 1, 64)
         self.is_big_endian = table.choice("endian", ("little", "big"), "little") == "big"
+        self.byte_order: Literal["big", "little"] = "big" if self.is_big_endian else "little"
+        self.cell_bytes = -(-self.cell // 8)  # What a cell takes in a file.
         self.mnemonics_are_values = table.get("mnemonics_are_values", False)
         self.types = OperandTypes(table.rows("operands"))
         self.rows = [Row(self, *row) for row in table.rows("instructions", "bits").items()]
         self._groups: dict[str, Group] = {}
         self.mnemonics: dict[str, Mnemonic] = {}
         self.refusals: dict[str, Mnemonic] = {}  # Rows that only explain what cannot be done.
+        spellings: dict[str, str] = {}  # A table may vary a mnemonic's case from row to row.
         for row in self.rows:
             family = self.refusals if row.refusal else self.mnemonics
-            for name, codes in row.mnemonics():
+            for spelling, codes in row.mnemonics():
+                name = spellings.setdefault(spelling.upper(), spelling)
                 if name not in family:
                     family[name] = Mnemonic(name)
                 family[name].rows.append((row, codes))
@@ -44,9 +49,10 @@ class Cpu:
             word: reason for reason in reasons.entries for word in reasons.get(reason, "").split()
         }
         for name in table.strings("remove"):
-            if name not in self.mnemonics:
+            if name.upper() not in spellings:
                 table.fail_unknown("mnemonic to remove:", name, self.mnemonics)
-            del self.mnemonics[name]
+            self.mnemonics.pop(spellings[name.upper()], None)
+        self.by_upper_case = {name.upper(): each for name, each in self.mnemonics.items()}
 
     def refusal(self, name: str, shapes: tuple[str, ...]) -> str | None:
         """Why the table turns down an instruction of this kind, if it says."""
@@ -112,10 +118,17 @@ class Cpu:
             cells += [offset_of(value) >> self.cell * position & mask for position in order]
         return cells
 
+    def value_of(self, cells: Sequence[int]) -> int:
+        """The item that some cells of memory hold."""
+        value = 0
+        for cell in cells if self.is_big_endian else reversed(cells):
+            value = value << self.cell | cell
+        return value
+
     def predefined(self, name: str) -> int | None:
         """What a name means if the program does not define it."""
-        if name in self.numeric_names:
-            return self.numeric_names[name]
+        if name.upper() in self.numeric_names and name.upper() not in self.variables:
+            return self.numeric_names[name.upper()]
         if self.mnemonics_are_values and name in self.mnemonics:
             row, codes = self.mnemonics[name].rows[0]
             form = next(row.forms())

@@ -1,7 +1,7 @@
 """The loader: from a module whose addresses are all absolute to bytes in memory."""
 
 from bisect import bisect_right
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from smalpy import limits
 from smalpy.assembler.module import Module
@@ -31,8 +31,8 @@ class Image:
     def __init__(self, module: Module, target: Target, floor: int | None = None) -> None:
         """A flat image starts at the lowest byte stored, or lower if `floor` or the target says."""
         self.target = target
-        self.cell_bytes = -(-target.cpu.cell // 8)
-        self.segments = _merged(_runs(module, target.cpu, self.cell_bytes))
+        self.cell_bytes = target.cpu.cell_bytes
+        self.segments = _merged(_runs(module, target.cpu))
         self.start = offset_of(module.start.value) if module.start else None
         cells = [] if floor is None else [floor]
         if target.output.extent != "stored":
@@ -61,6 +61,10 @@ class Image:
             )
         self.address, self.end = address, max(self.end, address)
 
+    def with_origin_word(self) -> bytes:
+        address = self.address // self.cell_bytes if self.segments else self.target.origin
+        return address.to_bytes(self.cell_bytes, self.target.cpu.byte_order) + self.flat()
+
     def flat(self) -> bytes:
         """Every byte from the first to the last, with zeros in the gaps."""
         size = self.end - self.address
@@ -75,9 +79,9 @@ class Image:
         return bytes(memory)
 
 
-def _runs(module: Module, cpu: Cpu, cell_bytes: int) -> list[Segment]:
+def _runs(module: Module, cpu: Cpu) -> list[Segment]:
     """Each stretch of items that follow one another, in the order they were stored."""
-    order: Literal["big", "little"] = "big" if cpu.is_big_endian else "little"
+    order, cell_bytes = cpu.byte_order, cpu.cell_bytes
     runs = []
     data, start = bytearray(), -1
     for offset, _, items, _, _ in module.chunks:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.module import Chunk
+from smalpy.tables.values import WIDEST_ITEM
 from smalpy.targets import Target
 
 _SMAL_WIDTH = 28
-_WIDEST_ITEM = 16
 
 
 class CodeColumns:
@@ -22,7 +22,7 @@ class CodeColumns:
         else:
             self.width = self.address_digits + 1 + target.listed_cells * (self._digits + 1)
             self.fields = self._cell_fields
-        widths = range(_WIDEST_ITEM + 1)
+        widths = range(WIDEST_ITEM + 1)
         self._formats = [f"%0{self._digits * width}X " for width in widths]
         self._masks = [(1 << target.cpu.cell * width) - 1 for width in widths]
 

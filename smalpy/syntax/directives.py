@@ -1,5 +1,6 @@
 """The `[directives]` of a syntax table. docs/tables.md says what each option means."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from smalpy.tables.opcodes import TABLE_TYPES, Directive, OpType
@@ -15,6 +16,8 @@ _STYLES = ("borrowed", "smal", "mac", "nasm", "verbatim")
 _OPTIONS: dict[OpType, dict[str, Any]] = {
     OpType.DATA: {
         "width": 1,
+        "bits": 0,
+        "terminated": False,
         "range": ("either-sign", "any-sign", "cut"),
         "strings": ("value", "characters", "packed"),
         "character_base": 0,
@@ -25,7 +28,7 @@ _OPTIONS: dict[OpType, dict[str, Any]] = {
     OpType.RESERVE: {"known": False},
     OpType.FILL: {"width": 1, "known": False},
     OpType.TIMES: {"known": False},
-    OpType.ALIGN: {"cell": 0},
+    OpType.ALIGN: {"cell": 0, "from_origin": False},
     OpType.CONSTANT: {"resolved": False},
     OpType.IF: {"test": _TESTS, "negated": False},
     OpType.ELSEIF: {"test": _TESTS, "negated": False},
@@ -38,12 +41,17 @@ _OPTIONS: dict[OpType, dict[str, Any]] = {
     OpType.OPTION: {"words": {}},
     OpType.MODE: {"choices": []},
     OpType.USE: {"bare": False, "suffix": ""},
-    OpType.END: {"start": False},
+    OpType.END: {"start": False, "resumes": False},
     OpType.PAGE: {"size": False},
     OpType.LIST_SWITCH: {"on": True},
     OpType.TITLE: {"quoted": False},
     OpType.ERROR: {"severity": ("error", "warning")},
 }
+
+
+def item_width(options: Mapping[str, Any], cell: int) -> int:
+    """How many cells a data directive's items take. It may say so in bits, to suit any CPU."""
+    return int(max(options["bits"] // cell, 1) if options["bits"] else options["width"])
 
 
 def read_directives(table: Section) -> dict[str, Directive]:
@@ -56,6 +64,8 @@ def read_directives(table: Section) -> dict[str, Directive]:
         }
         if "width" in options:
             row.number("width", 1, 1, 8)
+        if kind is OpType.DATA:
+            row.number("bits", 0, 0, 64)
         if kind is OpType.MODE:
             row.strings("choices")
         if kind is OpType.OPTION:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -13,7 +14,7 @@ from smalpy.syntax.functions import FUNCTIONS
 from smalpy.syntax.numbers import NumberForm, NumberSyntax
 from smalpy.syntax.operators import UNARY_OPERATIONS, Binary, Unary, binary_operations
 from smalpy.syntax.strings import UNQUOTERS, StringSyntax
-from smalpy.tables.tablefile import Section, bundled_path, read_table
+from smalpy.tables.tablefile import Section, bundled_path, is_bundled_table, read_table
 
 _SPLITTERS = ("words", "columns", "smal", "dri", "nasm")
 _SEVERITIES = ("", "warning", "error")
@@ -25,6 +26,20 @@ class Slips(NamedTuple):
     indented_alone: str
     indented: str
     alone: str
+
+
+class Writing(NamedTuple):
+    """How the disassembler spells things. The strings are `str.format` templates."""
+
+    opening: list[str]
+    closing: list[str]
+    origin: str
+    gap: str  # Where the origin can be given only once.
+    label: str
+    reference: str
+    data: str
+    lists_data: bool
+    lower_case: bool
 
 
 class Syntax:
@@ -45,6 +60,7 @@ class Syntax:
         self._read_numbers(table.section("numbers"))
         self._read_strings(table.section("strings"))
         self._read_lexemes(table.section("lexemes"))
+        self._read_writing(table.section("writing"))
         directives = read_directives(table)
         self.directives = {self.fold_operation(name): row for name, row in directives.items()}
         table.finish()
@@ -59,9 +75,12 @@ class Syntax:
         self.expand_tabs = section.get("expand_tabs", False)
         self.end_of_file = section.pattern(section.get("end_of_file", r"(?m)^\x1a|\x1a+\Z"))
         self.word = section.pattern(section.get("word", r"[\w.]+")).pattern
+        if re.compile(self.word).groups:
+            section.fail("word may have no group but (?:...)")
         self.quotes = section.get("quotes", "\"'")
         self.colons_optional = section.get("colons_optional", False)
         self.colons_allowed = section.get("colons_allowed", True)
+        self.commas_optional = section.get("commas_optional", False)
         self.skips_empty_operands = section.get("skip_empty_operands", False)
         slips = section.section("slips")
         self.slips = Slips(*[slips.choice(key, _SEVERITIES) for key in Slips._fields])
@@ -110,11 +129,11 @@ class Syntax:
     def _read_numbers(self, section: Section) -> None:
         forms = section.section("forms")
         self.numbers = NumberSyntax(
-            [NumberForm(forms.pattern(form), forms.get(form, 0)) for form in forms.entries],
+            [_number_form(forms, pattern) for pattern in forms.entries],
             section.get("spacers", ""),
             section.get("zeros", ""),
-            section.get("written", "{:d}"),
-            section.get("hexadecimal", "0x{:X}"),
+            section.template("written", "{:d}", 0),
+            section.template("hexadecimal", "0x{:X}", 0),
         )
         section.finish()
 
@@ -127,6 +146,20 @@ class Syntax:
         )
         section.finish()
 
+    def _read_writing(self, section: Section) -> None:
+        self.writing = Writing(
+            section.strings("opening"),
+            section.strings("closing"),
+            section.template("origin", "ORG     {}"),
+            section.template("gap", ""),
+            section.template("label", "{}:"),
+            section.template("reference", "{}"),
+            section.template("data", "DB      {}"),
+            section.get("lists_data", True),
+            section.get("lower_case", False),
+        )
+        section.finish()
+
     def _read_lexemes(self, section: Section) -> None:
         patterns = {kind: section.get(kind, "") for kind in lexer.KINDS}
         if not patterns[lexer.NAME]:
@@ -135,11 +168,21 @@ class Syntax:
         marks = [*",():=", self.location, self.origin, *self.unary, *self.binary]
         patterns[lexer.MARK] = lexer.mark_pattern([m for m in marks if not m.isalpha()], gap)
         self.patterns = {kind: pattern for kind, pattern in patterns.items() if pattern}
-        try:
-            self.lexer = lexer.build_lexer(self.patterns)
-        except re.error as error:
-            section.fail(f"not a regular expression: {error}")
+        for kind, pattern in self.patterns.items():
+            compiled = section.pattern(pattern)
+            if compiled.groups or compiled.match("") or compiled.flags != re.UNICODE:
+                section.fail(
+                    f"{kind} may not match nothing, set flags, or have a group but (?:...)"
+                )
+        self.lexer = lexer.build_lexer(self.patterns)
         section.finish()
+
+
+def _number_form(forms: Section, pattern: str) -> NumberForm:
+    form = NumberForm(forms.pattern(pattern), forms.number(pattern, 0, 0, 36))
+    if form.radix == 1 or form.pattern.groups != (1 if form.radix else 2):
+        forms.fail(f"{pattern} needs a radix of 2 to 36, and one group for its digits")
+    return form
 
 
 def _named(section: Section, choices: Mapping[str, object]) -> dict[str, str]:
@@ -150,3 +193,11 @@ def _named(section: Section, choices: Mapping[str, object]) -> dict[str, str]:
 @cache
 def bundled_syntax(name: str) -> Syntax:
     return Syntax(read_table(bundled_path("syntax", name), "syntax"))
+
+
+def load_syntax(path: str) -> tuple[Syntax, list[str]]:
+    """A syntax, and the files of the user's that it was read from."""
+    if is_bundled_table(path):
+        return bundled_syntax(os.path.basename(path).removesuffix(".toml")), []
+    table = read_table(path, "syntax")
+    return Syntax(table), table.files

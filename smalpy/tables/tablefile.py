@@ -6,10 +6,11 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from string import Formatter
 from typing import Any, NoReturn, TypeVar
 
 from smalpy import opdefs  # type: ignore[attr-defined]
-from smalpy.diagnostics.suggest import closest
+from smalpy.diagnostics.suggest import character_hints, closest
 from smalpy.errors import TableError
 from smalpy.source.reading import read_text
 
@@ -37,6 +38,10 @@ def bundled_path(folder: str, name: str) -> str:
     return os.path.join(OPDEFS, folder, f"{name}.toml")
 
 
+def is_bundled_table(path: str) -> bool:
+    return path.startswith(OPDEFS + os.sep)
+
+
 def is_path(name: str) -> bool:
     """A table is named by a path if it has the suffix, and is a bundled one if not."""
     return name.lower().endswith(".toml")
@@ -44,7 +49,7 @@ def is_path(name: str) -> bool:
 
 def read_table(path: str, folder: str, within: Sequence[str] = ()) -> Section:
     """Read a table, with whatever it extends. `folder` holds the bundled tables of its kind."""
-    table = Section(path, read_toml(path), files=[path])
+    table = Section(path, read_toml(path))
     if table.get("format", FORMAT) != FORMAT:
         table.fail(f"this smalpy reads tables of format {FORMAT} only")
     if not table.get("extends", ""):
@@ -57,21 +62,37 @@ def read_table(path: str, folder: str, within: Sequence[str] = ()) -> Section:
 
 
 def read_toml(path: str) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise TableError(f"{path}: {error}") from None
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise TableError("; ".join([f"{path}: {error}", *character_hints(text)])) from None
 
 
 class Section:
     """A part of a table. It checks the type of whatever is taken from it."""
 
-    def __init__(self, where: str, entries: Mapping[str, Any], files: Sequence[str] = ()) -> None:
-        self.where = where
+    def __init__(
+        self, path: str, entries: Mapping[str, Any], within: str = "", key: str = ""
+    ) -> None:
+        """`within` says which part of the file this is, and `key` helps to find its line."""
+        self.path = path
         self.entries = entries
-        self.files = list(files)  # For a whole table: its own file, then those it extends.
+        self.files = [path]  # For a whole table: its own file, then those it extends.
+        self._within = within
+        self._key = key
         self._known: set[str] = set()
         self._inherited: dict[tuple[str, str], str] = {}  # Which file a key or a row came from.
+
+    def part(self, name: str, entries: Mapping[str, Any], path: str = "") -> Section:
+        """A part of this section."""
+        key = name.rpartition("] ")[2].strip('"')
+        return Section(
+            path or self.path,
+            entries,
+            f"{self._within}{name}: ",
+            self._key if "[" in self._within else key,
+        )
 
     def inherit(self, base: Section) -> None:
         """Take what this table lacks from another. Sections merge by key; `false` drops a row."""
@@ -79,13 +100,13 @@ class Section:
         for key, value in base.entries.items():
             own = self.entries.get(key)
             if own is None:
-                self._inherited[key, ""] = base._inherited.get((key, ""), base.where)
+                self._inherited[key, ""] = base._inherited.get((key, ""), base.path)
             if key == "remove" and isinstance(own, list):
                 merged[key] = [*value, *own]
             if isinstance(value, dict) and isinstance(own, dict | None):
                 own = own or {}
                 for row in value.keys() - own.keys():
-                    self._inherited[key, row] = base._inherited.get((key, row), base.where)
+                    self._inherited[key, row] = base._inherited.get((key, row), base.path)
                 merged[key] = {
                     row: each
                     for row, each in {**value, **own}.items()
@@ -101,13 +122,23 @@ class Section:
         """The path of the table that a key names: a bundled one, or a file beside this one."""
         name = self.get(key, default)
         if is_path(name):
-            return os.path.join(os.path.dirname(self._inherited.get((key, ""), self.where)), name)
+            return os.path.join(os.path.dirname(self._inherited.get((key, ""), self.path)), name)
         if not os.path.isfile(bundled_path(folder, name)):
             self.fail_unknown(f"table for {key}:", name, bundled_names(folder))
         return bundled_path(folder, name)
 
     def fail(self, cause: str) -> NoReturn:
-        raise TableError(f"{self.where}: {cause}")
+        raise TableError(f"{self.path}{self._line()}: {self._within}{cause}")
+
+    def _line(self) -> str:
+        """TOML readers keep no positions, so look for the key in the text."""
+        if self._key:
+            key = re.escape(self._key)
+            pattern = re.compile(rf"""\s*(\[+\w+\.)?["']?{key}["']?\s*[=.\]]|\[{key}\]""")
+            for number, line in enumerate(read_text(self.path).split("\n"), 1):
+                if pattern.match(line):
+                    return f":{number}"
+        return ""
 
     def fail_unknown(self, what: str, name: str, choices: Iterable[str]) -> NoReturn:
         choices = sorted(filter(None, choices))
@@ -151,31 +182,44 @@ class Section:
             self.fail_unknown(key, value or "(none given)", choices)
         return value
 
+    def template(self, key: str, default: str, sample: object = "") -> str:
+        """A `str.format` template for one plain value."""
+        value = self.get(key, default)
+        try:
+            if any(name for _, name, _, _ in Formatter().parse(value)):
+                raise ValueError
+            value.format(sample)
+        except (ValueError, IndexError):
+            self.fail(f"{key} must be a template with one {{}} in it")
+        return value
+
     def pattern(self, source: str) -> re.Pattern[str]:
         try:
             return re.compile(source)
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             self.fail(f"{source} is not a regular expression: {error}")
 
     def section(self, key: str) -> Section:
         entries: dict[str, Any] = self.get(key, {})
-        return Section(f"{self.where}: {key}", entries)
+        return self.part(key, entries)
 
     def rows(self, key: str, shorthand: str = "") -> dict[str, Section]:
         """A table of tables. A row that is only a string gives the value of `shorthand`."""
         rows = {}
         for name, row in self.section(key).entries.items():
-            where = f'{self._inherited.get((key, name), self.where)}: [{key}] "{name}"'
+            entries = row if isinstance(row, dict) else {shorthand: row}
+            rows[name] = self.part(
+                f'[{key}] "{name}"', entries, self._inherited.get((key, name), "")
+            )
             if not isinstance(row, dict) and not (shorthand and isinstance(row, str)):
-                raise TableError(f"{where}: this must be {'a string or ' * bool(shorthand)}a table")
-            rows[name] = Section(where, row if isinstance(row, dict) else {shorthand: row})
+                rows[name].fail(f"this must be {'a string or ' * bool(shorthand)}a table")
         return rows
 
     def sections(self, key: str) -> list[Section]:
         rows: list[Any] = self.get(key, [])
         if not all(isinstance(row, dict) for row in rows):
             self.fail(f"{key} must be a list of tables")
-        return [Section(f"{self.where}: {key}", row) for row in rows]
+        return [self.part(key, row) for row in rows]
 
     def finish(self) -> None:
         """Refuse any key that nothing has asked for."""

@@ -12,6 +12,7 @@ Value = int | Relocatable
 
 # One stored value and its width in memory cells.
 Item = tuple[int, Value]
+WIDEST_ITEM = 64
 
 
 class Address(int):

@@ -1,0 +1,104 @@
+"""The encoder run backwards: from cells of memory to the forms that they can be."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from smalpy.cpu.rows import Form
+from smalpy.cpu.table import Cpu
+
+
+class Decoded(NamedTuple):
+    form: Form
+    codes: Sequence[int]
+    numbers: Sequence[int]
+
+
+class Template:
+    """A form's fixed bits, cell by cell."""
+
+    def __init__(self, form: Form) -> None:
+        self.form = form
+        cpu = form.row.cpu
+        self.constants = cpu.cells_of([(cells, value) for cells, value, _ in form.layouts])
+        fields = [
+            (cells, sum(mask << left for _, _, mask, left in placements))
+            for cells, _, placements in form.layouts
+        ]
+        self.masks = [~cell & (1 << cpu.cell) - 1 for cell in cpu.cells_of(fields)]
+        self.fixed_bits = sum(mask.bit_count() for mask in self.masks)
+
+    def decode(self, cells: Sequence[int]) -> Decoded | None:
+        """Read the form from the start of some cells, if they hold it."""
+        form = self.form
+        if len(cells) < form.size:
+            return None
+        for cell, mask, constant in zip(cells, self.masks, self.constants, strict=False):
+            if cell & mask != constant:
+                return None
+        cpu = form.row.cpu
+        codes, seen = [0] * len(form.leaves), [0] * len(form.leaves)
+        position = 0
+        for width, _, placements in form.layouts:
+            item = cpu.value_of(cells[position : position + width]) if placements else 0
+            position += width
+            for leaf, right, mask, left in placements:
+                part = (item >> left & mask) << right
+                if (codes[leaf] ^ part) & seen[leaf] & mask << right:
+                    return None  # A field that is stored twice disagrees with itself.
+                codes[leaf] |= part
+                seen[leaf] |= mask << right
+        numbers = []
+        for field, code in zip(form.leaves, codes, strict=True):
+            number = field.decode(code)
+            if number is None:
+                return None
+            numbers.append(number)
+        if form.forbidden and all(codes[leaf] == code for leaf, code in form.forbidden):
+            return None
+        return Decoded(form, codes, numbers)
+
+
+def templates_of(cpu: Cpu) -> Iterator[Template]:
+    """One for every form that has bits of its own."""
+    for row in cpu.rows:
+        if row.encoding and any(name in cpu.mnemonics for name, _ in row.mnemonics()):
+            yield from map(Template, row.forms())
+
+
+class _Branch:
+    """The templates that agree with the cells so far. Looking at one more cell narrows them."""
+
+    def __init__(self, templates: Sequence[Template], depth: int) -> None:
+        self.templates = templates
+        self._depth = depth
+        self._mask = 0
+        for template in templates:
+            self._mask |= template.masks[depth] if depth < len(template.masks) else 0
+        self._children: dict[int, _Branch] = {}
+
+    def narrowed(self, cells: Sequence[int]) -> Sequence[Template]:
+        depth = self._depth
+        if depth == len(cells) or len(self.templates) < 3 or not self._mask:
+            return self.templates
+        key = cells[depth] & self._mask
+        if key not in self._children:
+            agreeing = [
+                each
+                for each in self.templates
+                if depth >= len(each.masks) or key & each.masks[depth] == each.constants[depth]
+            ]
+            self._children[key] = _Branch(agreeing, depth + 1)
+        return self._children[key].narrowed(cells)
+
+
+class Decoder:
+    def __init__(self, templates: Iterable[Template]) -> None:
+        """Forms come out in the order given."""
+        ordered = list(templates)
+        self.longest = max([template.form.size for template in ordered], default=1)
+        self._root = _Branch(ordered, 0)
+
+    def readings(self, cells: Sequence[int]) -> Iterator[Decoded]:
+        for template in self._root.narrowed(cells):
+            if decoded := template.decode(cells):
+                yield decoded

@@ -1,0 +1,210 @@
+"""From an image to source that assembles back to the very same image."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from smalpy.cpu.decoder import Decoded, Decoder, Template, templates_of
+from smalpy.cpu.encoder import Misfit, Position, encode_shortest
+from smalpy.cpu.fields import tokens_of
+from smalpy.cpu.groups import VALUE
+from smalpy.cpu.matcher import Match
+from smalpy.cpu.patterns import split_at_commas
+from smalpy.cpu.rows import Form
+from smalpy.cpu.writing import operand_value, write_instruction, write_number
+from smalpy.diagnostics.render import printable
+from smalpy.link.loading import Stretch
+from smalpy.tables.values import Address
+from smalpy.targets import Target
+
+_DATA_PER_LINE = 4
+_INDENT = " " * 8
+_COMMENT_COLUMN = 32
+
+
+class Piece(NamedTuple):
+    """An instruction, or data if it has no text."""
+
+    address: int
+    cells: Sequence[int]
+    text: str
+    targets: Sequence[int] = ()  # The addresses in it that deserve labels.
+
+
+def _preference(template: Template) -> tuple[int, int, bool]:
+    """A special case such as RET comes before the general row, and then the table's order."""
+    row = template.form.row
+    return bool(row.prefix_rank), 0 if template.form.leaves else -1, row.is_alias
+
+
+class Disassembler:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._cpu, self._syntax = target.cpu, target.syntax
+        usable = [each for each in templates_of(target.cpu) if not each.form.row.warning]
+        self._decoder = Decoder(sorted(usable, key=_preference))
+        # Where all instructions are even, say, data does not put the sweep out of step.
+        self._step = math.gcd(*[each.form.size for each in usable]) or 1
+        self._mask = (1 << target.syntax.bits) - 1
+        self._digits = -(-target.address_bits // 4)
+        self._matches: dict[tuple[Form, tuple[int, ...]], Match | None] = {}
+        self._known: dict[Sequence[int], str] = {}  # Instructions that are the same anywhere.
+        self._known_sizes: dict[int, int] = {}
+
+    def source(self, stretches: Sequence[Stretch]) -> str:
+        swept = [list(self._sweep(stretch)) for stretch in stretches]
+        starts = {piece.address for pieces in swept for piece in pieces}
+        labels: set[int] = set()
+        for pieces in swept:
+            for index, piece in enumerate(pieces):
+                if wanted := starts.intersection(piece.targets):
+                    pieces[index] = labelled = (
+                        self._instruction(piece.cells, piece.address, wanted) or piece
+                    )
+                    labels |= wanted if labelled is not piece else set()
+        writing = self._syntax.writing
+        lines = [f"; smalpy: target={printable(self._target.name)}"]
+        lines += [_INDENT + line for line in writing.opening]
+        end = None
+        for stretch, pieces in zip(stretches, swept, strict=True):
+            if end is None or not writing.gap:
+                move = writing.origin.format(self._address(stretch.address))
+            else:
+                move = writing.gap.format(write_number(stretch.address - end, self._syntax))
+            lines += [_INDENT + move, *self._lines(pieces, labels)]
+            end = stretch.address + len(stretch.cells)
+        return "\n".join([*lines, *[_INDENT + line for line in writing.closing], ""])
+
+    def _sweep(self, stretch: Stretch) -> Iterator[Piece]:
+        cells, longest = tuple(stretch.cells), self._decoder.longest
+        position = 0
+        while position < len(cells):
+            address, window = stretch.address + position, cells[position : position + longest]
+            likely = window[: self._known_sizes.get(window[0], 0)]
+            if likely in self._known:
+                piece = Piece(address, likely, self._known[likely])
+            else:
+                piece = self._instruction(window, address, set()) or Piece(
+                    address, window[: self._step], ""
+                )
+            yield piece
+            position += len(piece.cells)
+
+    def _instruction(self, cells: Sequence[int], address: int, labels: set[int]) -> Piece | None:
+        """The first way to write these cells, with these labels, that assembles back to them."""
+        for decoded in self._decoder.readings(cells):
+            form, codes, numbers = decoded
+            own = cells[: form.size]
+            values = [
+                operand_value(field, number, address, form.size, self._target.address_bits)
+                for field, number in zip(form.leaves, numbers, strict=True)
+            ]
+            leaves = [leaf for leaf, field in enumerate(form.leaves) if field.takes_label]
+            named = {leaf: values[leaf] for leaf in leaves if values[leaf] in labels}
+            if (labels and (not named or form.size != len(cells))) or not self._assembles_back(
+                decoded, values, named, address, own
+            ):
+                continue
+            references = {
+                leaf: self._syntax.writing.reference.format(self._label(value))
+                for leaf, value in named.items()
+            }
+            name, operands = write_instruction(form, codes, values, self._syntax, references)
+            text = f"{name:7} {operands}".rstrip()
+            targets = [values[leaf] for leaf in leaves] or self._other_targets(own, address, form)
+            if not targets and not labels:
+                self._known[own], self._known_sizes[own[0]] = text, len(own)
+            return Piece(address, own, text, targets)
+        return None
+
+    def _other_targets(self, cells: Sequence[int], address: int, form: Form) -> list[int]:
+        """Where a plain number is an offset, as on the LC-3, another form may take a label."""
+        if not any(field.only for field in form.leaves):
+            return []
+        return [
+            operand_value(field, number, address, len(cells), self._target.address_bits)
+            for other, _, numbers in self._decoder.readings(cells)
+            for field, number in zip(other.leaves, numbers, strict=True)
+            if other.row is form.row and field.relative
+        ]
+
+    def _assembles_back(
+        self,
+        decoded: Decoded,
+        values: Sequence[int],
+        named: Mapping[int, int],
+        address: int,
+        cells: Sequence[int],
+    ) -> bool:
+        form = decoded.form
+        match = self._match(decoded)
+        if match is None or not match.encoders:
+            return False
+        # Only a size that the first pass would guess right can hang on a later label.
+        is_guessed = match.size_varies and any(value > address for value in named.values())
+        if is_guessed and (self._target.sizing == "pad" or match.hopeful.size != form.size):
+            return False
+        heads, kind = len(form.row.head.leaves), Address if self._syntax.tracks_addresses else int
+        kept = (1 << self._syntax.result_bits) - 1
+        given = [
+            kind(value) if leaf in named else value & kept
+            for leaf, (field, value) in enumerate(zip(form.leaves, values, strict=True))
+            if leaf >= heads and not field.is_keyword
+        ]
+        encoder, code = encode_shortest(match.encoders, given, Position(address, None, self._mask))
+        if isinstance(code, Misfit) or encoder.form.row.warning:
+            return False
+        return self._cpu.cells_of(code[0]) == list(cells)
+
+    def _match(self, decoded: Decoded) -> Match | None:
+        """What the assembler would find for the text of this form, whatever its numbers are."""
+        form, codes, _ = decoded
+        heads = len(form.row.head.leaves)
+        words = tuple(
+            code if leaf < heads or field.is_keyword else 0
+            for leaf, (field, code) in enumerate(zip(form.leaves, codes, strict=True))
+        )
+        if (form, words) not in self._matches:
+            holes = {
+                leaf: f" {VALUE} "
+                for leaf, field in enumerate(form.leaves)
+                if leaf >= heads and not field.is_keyword
+            }
+            name, operands = write_instruction(form, codes, codes, self._syntax, holes)
+            mnemonic = self._cpu.by_upper_case.get(name.upper())
+            shapes = tuple(" ".join(tokens_of(each)) for each in split_at_commas(operands))
+            self._matches[form, words] = mnemonic.match(shapes) if mnemonic else None
+        return self._matches[form, words]
+
+    def _lines(self, pieces: Sequence[Piece], labels: set[int]) -> Iterator[str]:
+        cell_format = f"%0{-(-self._cpu.cell // 4)}X"
+        for address, cells, text, _ in self._with_data_joined(pieces, labels):
+            if address in labels:
+                yield self._syntax.writing.label.format(self._label(address))
+            comment = f"{address:0{self._digits}X}  {' '.join([cell_format % c for c in cells])}"
+            yield f"{_INDENT}{text:{_COMMENT_COLUMN}} ; {comment}"
+
+    def _with_data_joined(self, pieces: Sequence[Piece], labels: set[int]) -> Iterator[Piece]:
+        for is_code, group in groupby(pieces, lambda piece: bool(piece.text)):
+            if is_code:
+                yield from group
+                continue
+            rows: list[tuple[int, list[int]]] = []
+            for address, cells, _, _ in group:
+                if not rows or address in labels or len(rows[-1][1]) >= self._cells_per_line:
+                    rows.append((address, []))
+                rows[-1][1].extend(cells)
+            for address, data in rows:
+                numbers = ", ".join([write_number(cell, self._syntax) for cell in data])
+                yield Piece(address, data, self._syntax.writing.data.format(numbers))
+
+    @property
+    def _cells_per_line(self) -> int:
+        return _DATA_PER_LINE if self._syntax.writing.lists_data else 1
+
+    def _address(self, address: int) -> str:
+        return self._syntax.numbers.hexadecimal.format(address)
+
+    def _label(self, address: int) -> str:
+        return f"L{address:0{max(self._digits, 3)}X}"

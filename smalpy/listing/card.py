@@ -1,0 +1,164 @@
+"""A target's reference card."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tabulate import tabulate
+
+from smalpy.cpu.describe import allowed_values, signature
+from smalpy.cpu.fields import Field
+from smalpy.diagnostics.render import printable
+from smalpy.syntax.directives import item_width
+from smalpy.tables.opcodes import Directive, OpType
+from smalpy.tables.tablefile import bundled_names
+from smalpy.targets import Target, bundled_target
+
+_MEANINGS = {
+    OpType.DATA: "store values",
+    OpType.ASCII: "store text",
+    OpType.EBCDIC: "store text in EBCDIC",
+    OpType.TEXT: "store text",
+    OpType.ORIGIN: "set the address",
+    OpType.BASE: "say where the file is loaded",
+    OpType.RESERVE: "skip some space",
+    OpType.FILL: "store zeros",
+    OpType.ALIGN: "pad to a multiple",
+    OpType.TIMES: "repeat one statement",
+    OpType.BINARY: "store a file's bytes",
+    OpType.ASSIGN: "set a variable",
+    OpType.CONSTANT: "define a constant",
+    OpType.EXTERNAL: "import names",
+    OpType.LIBRARY: "import names unless the program defines them",
+    OpType.EXPORT: "export names",
+    OpType.COMMON: "declare a shared block",
+    OpType.START: "give the start address",
+    OpType.IF: "assemble on a condition",
+    OpType.ELSEIF: "try another condition",
+    OpType.ELSE: "otherwise",
+    OpType.ENDIF: "end a condition",
+    OpType.MACRO: "define a macro",
+    OpType.ENDMAC: "end a macro or a repeat",
+    OpType.REPEAT: "repeat some lines",
+    OpType.EXIT: "leave an expansion",
+    OpType.LOCAL: "make names new for each expansion",
+    OpType.DEFINE: "define a single-line macro",
+    OpType.UNDEFINE: "forget a single-line macro",
+    OpType.MODE: "confirm the CPU or its mode",
+    OpType.FLAG: "set or clear a condition",
+    OpType.OPTION: "choose an option",
+    OpType.CPU: "switch on a CPU's instructions",
+    OpType.USE: "read another file",
+    OpType.END: "end the program",
+    OpType.LIST: "change the list level",
+    OpType.LIST_SWITCH: "turn part of the listing on or off",
+    OpType.TITLE: "set the title",
+    OpType.SUBTITLE: "start a section",
+    OpType.PAGE: "start a page",
+    OpType.ERROR: "report a message",
+    OpType.NOTHING: "no effect",
+}
+
+Rows = Sequence[Sequence[str]]
+
+
+def list_targets(markdown: bool) -> str:
+    targets = map(bundled_target, bundled_names("cpu"))
+    rows = [(target.name, target.description, target.output.suffix) for target in targets]
+    return _table(rows, ["Target", "CPU and syntax", "Writes"], markdown, code_columns=1) + "\n"
+
+
+def reference_card(target: Target, markdown: bool) -> str:
+    cpu = target.cpu
+    facts = [f"Each address holds {cpu.cell} bits, and wider items are {cpu.byte_order}-endian."]
+    if memory := target.memory:
+        written = target.syntax.numbers.hexadecimal.format
+        facts.append(f"Memory is {written(memory.start)} to {written(memory.stop - 1)}.")
+    facts.append(f"The syntax is {target.syntax.description}.")
+    sections = [
+        ("Instructions", ["Form", "Encoding", "Size"], list(_instructions(target)), 2),
+        ("Operands", ["Type", "Bits", "Allows"], list(_operands(target)), 1),
+        ("Directives", ["Spelling", "Effect"], _directives(target), 1),
+    ]
+    title = printable(f"{target.name}: {target.description}".removesuffix(": "))
+    parts = [_heading(title, 1, markdown), _plain(printable(" ".join(facts)), markdown)]
+    for name, headers, rows, code_columns in sections:
+        if rows:
+            parts += [_heading(name, 2, markdown), _table(rows, headers, markdown, code_columns)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _instructions(target: Target) -> Iterator[list[str]]:
+    for row in target.cpu.rows:
+        names = [name for name, _ in row.mnemonics() if name in target.cpu.mnemonics]
+        if names and not row.refusal:
+            sizes = sorted({form.size for form in row.forms()} - {0})
+            size = "-".join(map(str, dict.fromkeys(sizes[:1] + sizes[-1:])))
+            encoding = row.encoding or f"= {'; '.join(row.means)}"
+            yield [row.pattern, encoding, size]
+            if "{" in row.mnemonic_pattern:
+                for first in range(0, len(names), 8):
+                    yield [f"is {' '.join(names[first : first + 8])}", "", ""]
+
+
+def _operands(target: Target) -> Iterator[list[str]]:
+    types = target.cpu.types
+    for name, spec in types.specs.items():
+        if field := types.fields.get(name):
+            for index, line in enumerate(_allowed(field)):
+                yield ["", "", line] if index else [name, str(field.bits), line]
+        else:
+            for index, (pattern, bits) in enumerate(spec.section("forms").entries.items()):
+                parts = bits if isinstance(bits, str) else ", ".join(map("=".join, bits.items()))
+                yield ["" if index else name, "", f"{signature(pattern)}  {parts and f'({parts})'}"]
+
+
+def _allowed(field: Field) -> list[str]:
+    codes = [f"{name}={field.code(number)}" for name, number in field.names.items()]
+    lines = [" ".join(codes[first : first + 8]) for first in range(0, len(codes), 8)]
+    if field.relative:
+        origin = {"this": "this instruction", "next": "the next", "page": "the page"}[
+            field.relative
+        ]
+        return [f"an address {allowed_values(field)} from {origin}"]
+    return lines if field.members else [allowed_values(field), *lines]
+
+
+def _directives(target: Target) -> Rows:
+    spellings: dict[str, list[str]] = {}
+    for name, directive in target.syntax.directives.items():
+        spellings.setdefault(_meaning(directive, target), []).append(name)
+    return [
+        [" ".join(names[first : first + 6]), "" if first else meaning]
+        for meaning, names in spellings.items()
+        for first in range(0, len(names), 6)
+    ]
+
+
+def _meaning(directive: Directive, target: Target) -> str:
+    meaning = _MEANINGS.get(directive.type, directive.type.value)
+    if directive.type is OpType.DATA:
+        meaning += f" of {item_width(directive.options, target.cpu.cell) * target.cpu.cell} bits"
+        meaning += ", then a zero" * directive.options["terminated"]
+    return meaning
+
+
+def _table(rows: Rows, headers: list[str], markdown: bool, code_columns: int) -> str:
+    cells = [
+        [_cell(printable(text), markdown, column < code_columns) for column, text in enumerate(row)]
+        for row in rows
+    ]
+    return tabulate(cells, headers, "github" if markdown else "simple", disable_numparse=True)
+
+
+def _cell(text: str, markdown: bool, is_code: bool) -> str:
+    if markdown and is_code and text and "`" not in text:
+        return "`" + text.replace("|", r"\|") + "`"
+    return _plain(text, markdown)
+
+
+def _plain(text: str, markdown: bool) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~]", r"\\\g<0>", text) if markdown else text
+
+
+def _heading(text: str, level: int, markdown: bool) -> str:
+    return f"{'#' * level} {_plain(text, markdown)}" if markdown else text

@@ -9,6 +9,7 @@ USE_DEPTH = 200
 EXPANDED_LINE_LENGTH = MIB
 EXPRESSION_DEPTH = 150
 DIAGNOSTICS_SHOWN = 200
+DIAGNOSTICS_IN_JSON = 2_000
 BACKTRACE_STEPS = 8
 
 # A pass may do this much expansion work. Walking a line costs one unit.

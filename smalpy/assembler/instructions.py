@@ -139,7 +139,11 @@ def select_cpu(parser: Parser, opcode: Opcode) -> Action:
         except UsageError as error:
             state.error(Fault.UNKNOWN_CPU, span, str(error))
             return
-        if target.syntax is state.job.syntax:
+        if target.lineage[0] in state.job.target.lineage:
+            return  # It is on already, perhaps with changes that must stand.
+        if state.job.search_path.is_confined:
+            state.error(Fault.UNKNOWN_CPU, span, "the assignment has chosen the CPU")
+        elif target.syntax is state.job.syntax:
             state.select(target)
         else:
             state.error(Fault.UNKNOWN_CPU, span, f"{name} has a syntax of its own; use -t {name}")

@@ -16,7 +16,6 @@ from smalpy.syntax.splitters import SPLITTERS
 from smalpy.tables.opcodes import Opcode, OpcodeTable, OpType
 from smalpy.tables.pool import StringPool
 from smalpy.tables.symbols import SymbolTable
-from smalpy.tables.tablefile import BUNDLED_HEADERS
 from smalpy.targets import Target
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 class Job:
     """The tables, the files, and everything that has been parsed."""
 
-    def __init__(self, target: Target, path: str, text: str, use_folders: Sequence[str]) -> None:
+    def __init__(self, target: Target, path: str, text: str, search_path: SearchPath) -> None:
         self.target = target
         self.syntax = syntax = target.syntax
         self.pool = StringPool(syntax.fold_name)
@@ -40,7 +39,7 @@ class Job:
             name for name, each in self.operations.items() if each.type is OpType.PREFIX
         }
         self.splitter = SPLITTERS[syntax.splitter](syntax, self)
-        self.search_path = SearchPath(use_folders, BUNDLED_HEADERS)
+        self.search_path = search_path
         self.suggester = Suggester()
         self.main = self.splitter.file_block(text, path)
         self.files: dict[str, Block] = {path: self.main}

@@ -49,6 +49,43 @@ def _link() -> ArgumentParser:
     return parser
 
 
+def _run() -> ArgumentParser:
+    from smalpy.cli.run import run_program
+
+    parser = _command("smalpy run", "Assemble, link and run.", run_program)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="sources, objects, or one image")
+    _source_flags(parser)
+    add = parser.add_argument_group("running").add_argument
+    add("--base", type=_address, metavar="ADDR", help="where an image or the first module goes")
+    add("--input", "--keys", metavar="TEXT", help="type this, in place of standard input")
+    add("--max-steps", type=_count, default=10_000_000, metavar="N",
+        help="stop after so many instructions (default: %(default)s)")  # fmt: skip
+    add("--run-data", action="store_true", help="let the program run what it wrote as data")
+    add("--trace", action="store_true", help="print each step, and what it changed")
+    add("--break", dest="breaks", action="append", default=[], metavar="LABEL",
+        help="stop on reaching a label or an address; may repeat")  # fmt: skip
+    add("--dump", dest="dumps", action="append", default=[], type=_region, metavar="LABEL:LENGTH",
+        help="show memory at the end; may repeat")  # fmt: skip
+    add("--json", action="store_true", help="print the outcome as JSON on standard output")
+    return parser
+
+
+def _grade() -> ArgumentParser:
+    from smalpy.cli.grade import run_grade
+
+    parser = _command("smalpy grade", "Grade each SUBMISSION by an assignment's tests.", run_grade)
+    add = parser.add_argument
+    add("assignment", metavar="ASSIGNMENT.toml")
+    add("files", nargs="+", metavar="SUBMISSION", help="a folder, or a single file")
+    add("--csv", metavar="FILE", help="write a row of scores for each submission")
+    add("--gradescope", metavar="FILE", help="write Gradescope's results for one submission")
+    add("--listings", metavar="DIR", help="write a PDF of each submission, with its feedback")
+    add("--paper", type=str.lower, choices=("letter", "a4"), default="letter", help="for the PDFs")
+    add("--show-hidden", action="store_true", help="explain hidden tests on the screen too")
+    add("--jobs", type=_count, metavar="N", help="how many at a time (default: one for each core)")
+    return parser
+
+
 def _disasm() -> ArgumentParser:
     parser = _command("smalpy disasm", "Print source that assembles back to IMAGE.", run_disasm)
     add = parser.add_argument
@@ -66,7 +103,14 @@ def _targets() -> ArgumentParser:
     return parser
 
 
-_COMMANDS = {"asm": _asm, "link": _link, "disasm": _disasm, "targets": _targets}
+_COMMANDS = {
+    "asm": _asm,
+    "link": _link,
+    "run": _run,
+    "grade": _grade,
+    "disasm": _disasm,
+    "targets": _targets,
+}
 
 
 def _command(name: str, description: str, run: Callable[[Namespace], int]) -> ArgumentParser:
@@ -115,6 +159,19 @@ def _page_size(text: str) -> int:
     if not text.isdecimal() or len(text) > 9 or int(text) < SMALLEST_PAGE_SIZE:
         raise ArgumentTypeError(f"a page holds {SMALLEST_PAGE_SIZE} lines or more, not {text!r}")
     return int(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or len(text) > 18 or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _region(text: str) -> tuple[str, int]:
+    label, colon, length = text.rpartition(":")
+    if not colon or not 0 < _address(length) <= 1 << 20:
+        raise ArgumentTypeError(f"{text!r} is not a label and a length, like BUFFER:16")
+    return label, _address(length)
 
 
 def _address(text: str) -> int:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from smalpy import limits
 from smalpy.diagnostics.diagnostic import Diagnostic, tally
 from smalpy.diagnostics.render import printable, render_all
 from smalpy.results import Assembled, Linked
@@ -34,24 +35,28 @@ def show_summary(name: str, result: Assembled | Linked, written: Sequence[str]) 
 
 
 def show_json(name: str, result: Assembled | Linked, written: Sequence[str]) -> None:
-    _print_json(
+    print_json(
         source=name,
         ok=result.ok,
         outputs=written,
         inputs=result.files,
-        diagnostics=[_as_json(diagnostic) for diagnostic in result.diagnostics],
+        diagnostics=as_json(result.diagnostics),
         symbols={name: value._asdict() for name, value in result.symbols.items()},
     )
 
 
 def show_json_failure(name: str, error: Exception) -> None:
-    _print_json(source=name, ok=False, outputs=[], diagnostics=[], failure=str(error))
+    print_json(source=name, ok=False, outputs=[], diagnostics=[], failure=str(error))
 
 
-def _print_json(**fields: object) -> None:
+def print_json(**fields: object) -> None:
     import json
 
     print(json.dumps(fields), flush=True)
+
+
+def as_json(diagnostics: Sequence[Diagnostic]) -> list[dict[str, Any]]:
+    return [_as_json(diagnostic) for diagnostic in diagnostics[: limits.DIAGNOSTICS_IN_JSON]]
 
 
 def _as_json(diagnostic: Diagnostic) -> dict[str, Any]:

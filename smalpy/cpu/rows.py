@@ -48,6 +48,7 @@ class Row:
         self.is_alias = spec.get("alias", False)
         self._unless = spec.section("unless")
         self.reason = spec.get("because", "")
+        self.does = spec.get("does", "")
         self.warning = spec.get("warning", "")
         self.refusal = spec.get("refuse", "")
         self.prefix_rank = spec.get("prefix", 0)
@@ -84,6 +85,12 @@ class Row:
         if len(names) != len(set(names)):
             self.spec.fail("two operands have the same name")
         return [self.cpu.group(text, self.spec) for text in split_at_commas(self.operand_pattern)]
+
+    @cached_property
+    def plain_operands(self) -> set[str]:
+        """The names of the operands that are fields, and not choices."""
+        holes = HOLE.findall(self.pattern)
+        return {name for name, kind in holes if (kind or name) in self.cpu.types.fields}
 
     @cached_property
     def terms(self) -> list[list[Term]]:

@@ -32,9 +32,15 @@ class Linker:
     """Links modules, in order, into `program`. Without a base the program stays relocatable."""
 
     def __init__(
-        self, modules: Sequence[Module], base: int | None, common_base: int | None
+        self,
+        modules: Sequence[Module],
+        base: int | None,
+        common_base: int | None,
+        library: Module | None = None,
     ) -> None:
-        self.modules = modules
+        """A `library` is placed first, and its exports give way to any others."""
+        self._library = library
+        self.modules = modules = [library, *modules] if library else modules
         self.program = Module(modules[0].name)
         self.regions: list[Region] = []
         self.globals: dict[str, Global] = {}
@@ -76,8 +82,10 @@ class Linker:
         return address
 
     def _gather_exports(self) -> None:
-        for module in self.modules:
+        for module in sorted(self.modules, key=lambda module: module is self._library):
             for name, (value, place) in module.exports.items():
+                if module is self._library and (name in self._exporters or name in self.globals):
+                    continue
                 if value == (0, name):
                     continue  # Exporting an import or a common under its own name adds nothing.
                 if first := self._exporters.get(name):

@@ -42,7 +42,9 @@ def write_document(
         entries += [Heading(f"m{number}", heading, 0), *part.entries(closing.link_of)]
     if parts and (options.tables or medium != "text"):
         entries += closing.tables(files)
-    summary = f"{printable(target.name)}; {tally([d for part in parts for d in part.diagnostics])}"
+    summary = printable(target.name)
+    if parts:
+        summary += f"; {tally([each for part in parts for each in part.diagnostics])}"
     title = title or (parts and _title(parts[0])) or file_title(files[0])
     document = Document(title, summary, *listing_time(), columns, entries)
 

@@ -9,6 +9,8 @@ from smalpy.errors import FileError
 class SearchPath:
     """Looks beside the including file, then in the user's folders, then among bundled headers."""
 
+    is_confined = False
+
     def __init__(self, folders: Sequence[str], bundled: str) -> None:
         self._folders = folders
         self._bundled = bundled
@@ -17,12 +19,15 @@ class SearchPath:
     def folders(self, including: str) -> list[str]:
         return [os.path.dirname(including), *self._folders]
 
+    def may_read(self, path: str) -> bool:
+        return os.path.isfile(path)
+
     def find(self, name: str, including: str) -> str | None:
         """Return the path, or None. A user's file in any letter case beats a bundled one."""
         portable = name.replace("\\", "/")
         for folders in (self.folders(including), [self._bundled]):
             for folder in folders:
-                if os.path.isfile(path := os.path.join(folder, portable)):
+                if self.may_read(path := os.path.join(folder, portable)):
                     return path
             for folder in folders:
                 matches = self._ignoring_case(folder, portable)
@@ -41,6 +46,7 @@ class SearchPath:
             for entries in self._listing(os.path.join(folder, inner)).values()
             for entry in entries
             if entry != os.path.basename(including)
+            and self.may_read(os.path.join(folder, inner, entry))
         ]
 
     def _ignoring_case(self, folder: str, name: str) -> list[str]:
@@ -53,7 +59,7 @@ class SearchPath:
                     [part] if part in (".", "..") else self._listing(path).get(part.casefold(), [])
                 )
             ]
-        return sorted(filter(os.path.isfile, paths))
+        return sorted(filter(self.may_read, paths))
 
     def _listing(self, folder: str) -> dict[str, list[str]]:
         if folder not in self._listings:

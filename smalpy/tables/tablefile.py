@@ -154,6 +154,10 @@ class Section:
             self.fail(f"{key} must be {_TYPE_NAMES[type(default)]}")
         return value
 
+    def text_if_given(self, key: str) -> str | None:
+        text = self.get(key, "")
+        return text if key in self.entries else None
+
     def strings(self, key: str) -> list[str]:
         values: list[str] = self.get(key, [])
         if not all(isinstance(value, str) for value in values):
@@ -169,6 +173,13 @@ class Section:
         if not all(type(value) is int for value in values):
             self.fail(f"{key} must be a list of whole numbers")
         return values
+
+    def addresses(self, key: str) -> range | None:
+        """Addresses, given as `[lowest, highest]`."""
+        bounds = self.numbers(key)
+        if bounds and (len(bounds) != 2 or not 0 <= bounds[0] <= bounds[1] < 1 << 32):
+            self.fail(f"{key} must be [lowest address, highest address], within 32 bits")
+        return range(bounds[0], bounds[1] + 1) if bounds else None
 
     def number(self, key: str, default: int, lowest: int, highest: int) -> int:
         value = self.get(key, default)

@@ -1,0 +1,16 @@
+; Read a character and print it as a capital.
+	maclib	cpm
+	org	100h
+	mvi	c,conin
+	call	bdos
+	call	upper
+	mov	e,a
+	mvi	c,conout
+	jmp	bdos
+
+upper:	cpi	'a'
+	rc
+	cpi	'z'+1
+	rnc
+	ani	5fh
+	ret

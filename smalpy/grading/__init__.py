@@ -1,0 +1,1 @@
+"""Assignments, the grading of submissions, and the reports."""

@@ -1,0 +1,111 @@
+"""The files of a link, read or assembled into modules."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+
+from smalpy.assembler.assembly import Assembly
+from smalpy.assembler.job import Job
+from smalpy.assembler.module import Module
+from smalpy.assembler.onepass import run_passes
+from smalpy.assembler.prelude import Defines
+from smalpy.assembler.transcript import Detail
+from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, count_errors
+from smalpy.errors import UsageError
+from smalpy.link.formats import OBJECT
+from smalpy.link.linker import Linker
+from smalpy.link.objectfile import read_object
+from smalpy.results import Linked
+from smalpy.source.reading import read_text
+from smalpy.source.search import SearchPath
+from smalpy.tables.tablefile import BUNDLED_HEADERS
+from smalpy.targets import Target, choose_target, load_target
+
+_OBJECT_SUFFIX = ".o"
+
+
+class Inputs:
+    def __init__(
+        self,
+        paths: Iterable[str | os.PathLike[str]],
+        target: Target | None,
+        search_path: SearchPath,
+        defines: Defines,
+        detail: Detail,
+    ) -> None:
+        self.modules: list[Module] = []
+        self.assemblies: list[Assembly] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.files: list[str] = []
+        targets = [target] if target else []
+        for path in [os.fspath(each) for each in paths]:
+            text = read_text(path)
+            if path.lower().endswith(_OBJECT_SUFFIX):
+                self._add_object(path, text)
+                continue
+            job = Job(choose_target(target, path, text), path, text, search_path)
+            assembly = run_passes(job, defines, detail)
+            self.assemblies.append(assembly)
+            self.modules.append(assembly.module)
+            self.diagnostics += assembly.diagnostics
+            self.files += assembly.files
+            targets.append(assembly.target)
+        if not self.files:
+            raise UsageError("there is nothing to link")
+        self.target = _one_target(targets)
+        self.files = list(dict.fromkeys([*self.files, *self.target.files]))
+
+    def _add_object(self, path: str, text: str) -> None:
+        self.files.append(path)
+        try:
+            self.modules.append(read_object(text, path))
+        except FatalError as fatal:
+            self.diagnostics.append(fatal.diagnostic)
+
+    def exports(self, name: str) -> bool:
+        return any(name in module.exports for module in self.modules)
+
+    def link(
+        self, format: str | None, base: int | None, common_base: int | None, with_monitor: bool
+    ) -> Linked:
+        target, library = self.target, None
+        if with_monitor and target.monitor:
+            library = _monitor(target.monitor.path, self.exports(target.monitor.entry))
+            base = target.monitor.base if base is None else base
+            common_base = target.common_base if common_base is None else common_base
+        if base is None and (
+            (format or target.output.format) != OBJECT or not target.syntax.is_relocatable
+        ):
+            base = 0
+        has_errors = count_errors(self.diagnostics)
+        linker = None if has_errors else Linker(self.modules, base, common_base, library)
+        return Linked(linker, target, format, self.diagnostics, self.files, self.assemblies)
+
+    def link_to_run(self, base: int | None = None, is_called: bool = False) -> Linked:
+        """A relocatable routine that `is_called` by a test gets the monitor even with no entry."""
+        if self.target.runs_as:
+            self.target = load_target(self.target.runs_as)
+        monitor = self.target.monitor
+        is_routine = is_called and all(module.size for module in self.modules)
+        with_monitor = bool(monitor and (is_routine or self.exports(monitor.entry)))
+        return self.link(
+            OBJECT if self.target.syntax.is_relocatable else "bin",
+            base or (None if with_monitor else 0),
+            self.target.common_base,
+            with_monitor,
+        )
+
+
+@cache
+def _monitor(path: str, has_entry: bool) -> Module:
+    text = read_text(path)
+    job = Job(choose_target(None, path, text), path, text, SearchPath([], BUNDLED_HEADERS))
+    return run_passes(job, {"HAS_ENTRY": -has_entry}, "none").module
+
+
+def _one_target(targets: list[Target]) -> Target:
+    """Plain SMAL modules go with any CPU's, but two CPUs do not go together."""
+    with_cpu = {target.name: target for target in targets if target.cpu.rows}
+    if len(with_cpu) > 1:
+        raise UsageError(f"cannot link modules for different targets: {', '.join(with_cpu)}")
+    return next(iter([*with_cpu.values(), *targets]), None) or load_target("smal")

@@ -1,0 +1,1 @@
+"""The simulator, and the console services that programs call."""

@@ -1,0 +1,67 @@
+"""Parsing the notation for behaviour. It looks like Python, but only a little of that is let in."""
+
+import ast
+from textwrap import dedent
+from typing import NamedTuple
+
+from smalpy.tables.tablefile import Section
+
+_LONGEST = 20_000
+_DEEPEST = 40
+_ALLOWED = (
+    *(ast.Module, ast.Assign, ast.AugAssign, ast.Expr, ast.If, ast.For, ast.Pass, ast.Return),
+    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.List, ast.Call, ast.IfExp),
+    *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.LShift, ast.RShift),
+    *(ast.BitAnd, ast.BitOr, ast.BitXor, ast.UnaryOp, ast.USub, ast.Invert, ast.Not),
+    *(ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.Eq, ast.NotEq),
+    *(ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Load, ast.Store),
+)
+
+
+class Routine(NamedTuple):
+    """A row's `does`, or a helper."""
+
+    parameters: list[str]
+    body: list[ast.stmt]
+    helpers: "dict[str, Routine]"  # Those defined before it, so that none can recurse.
+
+
+def parse_helpers(text: str, where: Section) -> dict[str, Routine]:
+    helpers: dict[str, Routine] = {}
+    for node in _parse(text, where):
+        if not isinstance(node, ast.FunctionDef):
+            where.fail(f"helpers, line {node.lineno}: only def is allowed here")
+        parameters = [each.arg for each in node.args.args]
+        if ast.unparse(node.args) != ", ".join(parameters) or node.decorator_list or node.returns:
+            where.fail(f"helper {node.name} may have plain parameters only")
+        for statement in node.body:
+            _check(statement, where, 0)
+        helpers[node.name] = Routine(parameters, node.body, dict(helpers))
+    return helpers
+
+
+def parse_routine(text: str, helpers: dict[str, Routine], where: Section) -> Routine:
+    body = _parse(text, where)
+    for statement in body:
+        _check(statement, where, 0)
+    return Routine([], body, helpers)
+
+
+def _parse(text: str, where: Section) -> list[ast.stmt]:
+    if len(text) > _LONGEST:
+        where.fail(f"behaviour may be {_LONGEST:,} characters long at most")
+    try:
+        return ast.parse(dedent(text).strip("\n")).body
+    except SyntaxError as error:
+        where.fail(f"{error.msg}, in: {(error.text or '').strip()}")
+    except (ValueError, RecursionError, MemoryError):
+        where.fail("this behaviour cannot be read")
+
+
+def _check(node: ast.AST, where: Section, depth: int) -> None:
+    if depth > _DEEPEST:
+        where.fail(f"behaviour may nest {_DEEPEST} deep at most")
+    if not isinstance(node, _ALLOWED):
+        where.fail(f"Python's {type(node).__name__} is not part of the notation for behaviour")
+    for child in ast.iter_child_nodes(node):
+        _check(child, where, depth + 1)

@@ -1,0 +1,93 @@
+"""Telling the user what a run did."""
+
+from collections.abc import Iterator, Mapping
+
+from smalpy.diagnostics.render import printable
+from smalpy.machine.machine import Machine
+from smalpy.machine.stops import Stop
+
+_WIDTH = 96
+_CELLS_PER_ROW = 16
+_HALF_BLOCKS = {"..": " ", "#.": "\u2580", ".#": "\u2584", "##": "\u2588"}
+
+
+def position(machine: Machine, address: int) -> str:
+    """FILE:LINE for an address, or for the user's latest instruction if it has no line."""
+    for each in (address, *reversed(machine.history())):
+        if origin := machine.program.origin(each):
+            return str(origin)
+    return machine.written(address)
+
+
+def warning_lines(machine: Machine) -> list[str]:
+    return [f"{position(machine, at)}: warning: {message}" for at, message in machine.warnings]
+
+
+def stop_lines(machine: Machine, stop: Stop) -> Iterator[str]:
+    """Why a run stopped, the registers, and for a fault the way there."""
+    severity = "error: " * stop.reason.is_fault
+    yield f"{position(machine, machine.at)}: {severity}{stop.message}"
+    line = " "
+    for word in _settings(machine, _own_registers(machine, machine.registers())):
+        if len(line) + len(word) >= _WIDTH:
+            yield line
+            line = " "
+        line += f" {word}"
+    yield line
+    if stop.reason.is_fault and machine.history():
+        yield "  the last instructions were:"
+        yield from (f"    {step_line(machine, address)}" for address in machine.history())
+
+
+def step_line(machine: Machine, address: int) -> str:
+    digits = -(-machine.program.target.address_bits // 4)
+    origin = machine.program.origin(address)
+    if origin and origin.statement.opcode:
+        text = " ".join(origin.statement.own_text.split())
+        return f"{address:0{digits}X}  {origin}  {text}"
+    return f"{address:0{digits}X}  {machine.instruction_at(address)}".rstrip()
+
+
+def trace_line(
+    machine: Machine, address: int, changed: Mapping[str, int], stored: Mapping[int, int]
+) -> str:
+    digits = -(-machine.program.target.cpu.cell // 4)
+    cells = [f"[{at:X}]={value:0{digits}X}" for at, value in stored.items()]
+    effects = " ".join([*_settings(machine, _own_registers(machine, changed)), *cells])
+    return f"{step_line(machine, address):60}  {effects}".rstrip()
+
+
+def dump_lines(machine: Machine, address: int, length: int) -> Iterator[str]:
+    target = machine.program.target
+    digits, address_digits = -(-target.cpu.cell // 4), -(-target.address_bits // 4)
+    across = _CELLS_PER_ROW // target.cpu.cell_bytes or 1
+    for first in range(address, address + length, across):
+        cells = [machine.peek(at) for at in range(first, min(first + across, address + length))]
+        numbers = " ".join(f"{cell:0{digits}X}" for cell in cells)
+        text = "".join(chr(cell) if 32 <= cell < 127 else "." for cell in cells)
+        yield f"{first:0{address_digits}X}  {numbers:{across * (digits + 1)}} {text}"
+
+
+def drawn(screen: str, with_blocks: bool) -> str:
+    """A screen for a terminal. Pixels go two rows to a line, which makes them square."""
+    rows = screen.split("\n")
+    if not with_blocks or set(screen) - set("#.\n") or len(rows) % 2:
+        return "\n".join(map(printable, rows))
+    lines = [
+        "".join(
+            _HALF_BLOCKS[upper + lower] for upper, lower in zip(*rows[at : at + 2], strict=True)
+        )
+        for at in range(0, len(rows), 2)
+    ]
+    edge = f"+{'-' * len(rows[0])}+"
+    return "\n".join([edge, *[f"|{line}|" for line in lines], edge])
+
+
+def _own_registers(machine: Machine, values: Mapping[str, int]) -> dict[str, int]:
+    overlapping = machine.overlapping_registers()
+    return {name: value for name, value in values.items() if name not in overlapping}
+
+
+def _settings(machine: Machine, values: Mapping[str, int]) -> list[str]:
+    bits = machine.register_bits()
+    return [f"{name}={value:0{-(-bits[name] // 4)}X}" for name, value in values.items()]

@@ -1,0 +1,27 @@
+"""How a run ends."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    HALTED = "halted"
+    RETURNED = "returned"
+    BREAK = "break"
+    ILLEGAL = "illegal-instruction"
+    DATA = "ran-into-data"
+    OFF_THE_END = "ran-off-the-end"
+    ROM = "store-to-rom"
+    STEP_LIMIT = "step-limit"
+    NO_INPUT = "input-used-up"
+    OUTPUT_LIMIT = "output-limit"
+    FAULT = "fault"
+
+    @property
+    def is_fault(self) -> bool:
+        return self not in (Reason.HALTED, Reason.RETURNED, Reason.BREAK)
+
+
+class Stop(Exception):  # noqa: N818  Most are no errors.
+    def __init__(self, reason: Reason, message: str = "") -> None:
+        self.reason = reason
+        self.message = message or reason.value

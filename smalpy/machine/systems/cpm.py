@@ -1,0 +1,84 @@
+"""CP/M's console calls, which DOS took over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from smalpy.machine.console import CR, Console
+from smalpy.machine.systems.plain import System
+
+if TYPE_CHECKING:
+    from smalpy.machine.simulator import Simulator
+
+_BDOS = 0xFE06
+_JMP, _RET = 0xC3, 0xC9
+
+
+def console_call(
+    console: Console,
+    number: int,
+    character: int,
+    text: Callable[[], bytes],
+    room: Callable[[], int],
+    fill: Callable[[bytes], None],
+) -> int | None:
+    """Do a call and return its result, or None if it is not one of the console's.
+
+    `text` gives the string to print. `room` and `fill` reach the buffer for a line.
+    """
+    match number:
+        case 1:
+            key = console.read(enter=CR)
+            console.echo(bytes([key]))
+            return key
+        case 6 if character == 0xFF:
+            return 0 if console.peek() is None else console.read(enter=CR)
+        case 2 | 6:
+            console.put(character)
+        case 9:
+            console.write(text())
+        case 10:
+            fill(console.read_line(room()))
+            console.echo(b"\r")
+        case 11:
+            return 0 if console.peek() is None else 0xFF
+        case _:
+            return None
+    return 0
+
+
+class Cpm(System):
+    needs = ("A", "B", "C", "E", "DE", "HL", "SP")
+
+    def __init__(self, machine: Simulator) -> None:
+        super().__init__(machine)
+        cells = machine.program.cells
+        machine["SP"] = 0xFFFE
+        for address in (0xFFFE, 0xFFFF):
+            machine.poke(address, cells.get(address, 0))
+        if 0 not in cells:
+            machine.hooks[0] = self.halt
+        if cells.keys().isdisjoint([*range(8), _BDOS]):
+            page = [_JMP, 0, 0, 0, 0, _JMP, *_BDOS.to_bytes(2, "little"), *bytes(0xF8)]
+            for address, cell in [*enumerate(page), (_BDOS, _RET)]:
+                machine.poke(address, cells.get(address, cell))
+            machine.hooks[_BDOS] = self._bdos
+
+    def _bdos(self) -> None:
+        machine = self.machine
+        number, address = machine["C"], machine["DE"]
+        if number == 0:
+            self.halt()
+        result = console_call(
+            self.console,
+            number,
+            machine["E"],
+            text=lambda: bytes(self.text_at(address, ord("$"))),
+            room=lambda: machine.memory[address],
+            fill=lambda line: self.put_cells(address + 1, bytes([len(line)]) + line),
+        )
+        if result is None:
+            machine.fault(f"CP/M call {number} is not simulated")
+        machine["A"] = machine["HL"] = result
+        machine["B"] = 0

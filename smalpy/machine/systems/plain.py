@@ -1,0 +1,96 @@
+"""The services that every CPU has: a character in, a character out, and halt."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, ClassVar, NoReturn, TypeVar
+
+from smalpy.machine.stops import Reason, Stop
+
+if TYPE_CHECKING:
+    from smalpy.machine.simulator import Simulator
+
+F = TypeVar("F", bound=Callable[..., object])
+
+_LONGEST_TEXT = 1 << 16
+_SERVICES: set[object] = set()
+
+
+def service(method: F) -> F:
+    """Let a table's `does` call a method. It can call no others."""
+    _SERVICES.add(method)
+    return method
+
+
+def services_of(system: type[System]) -> dict[str, int]:
+    """Each service, and how many arguments it takes."""
+    methods = {name: getattr(system, name) for name in dir(system) if not name.startswith("_")}
+    return {
+        name: method.__code__.co_argcount - 1
+        for name, method in methods.items()
+        if callable(method) and method in _SERVICES
+    }
+
+
+class System:
+    needs: ClassVar[tuple[str, ...]] = ()  # The registers that it uses.
+
+    def __init__(self, machine: Simulator) -> None:
+        self.machine = machine
+        self.console = machine.console
+        self._random = random.Random(0)  # A run must be repeatable to be graded.
+
+    @service
+    def write(self, code: int) -> None:
+        self.console.put(code)
+
+    @service
+    def read(self) -> int:
+        return self.console.read()
+
+    @service
+    def ready(self) -> int:
+        return int(self.console.peek() is not None)
+
+    @service
+    def random(self) -> int:
+        return self._random.getrandbits(32)
+
+    @service
+    def halt(self) -> NoReturn:
+        raise Stop(Reason.HALTED)
+
+    def load(self, address: int) -> int | None:
+        """A device's answer to a read, if one lives at the address."""
+        return None
+
+    def store(self, address: int, value: int) -> bool:
+        """Give a write to a device, if one lives at the address."""
+        return False
+
+    def screen(self) -> str | None:
+        return None
+
+    @property
+    def needs_drawing(self) -> bool:
+        return self.screen() is not None
+
+    def text_at(self, address: int, end: int = 0) -> Iterator[int]:
+        """The cells of a string in memory, up to the one that ends it."""
+        mask = self.machine.behaviour.address_mask
+        for offset in range(_LONGEST_TEXT):
+            cell = self.machine.memory[(address + offset) & mask]
+            if cell == end:
+                return
+            yield cell
+        self.machine.fault("there is no end to the text at", address)
+
+    def put_cells(self, address: int, cells: bytes) -> None:
+        memory, mask = self.machine.memory, self.machine.behaviour.address_mask
+        for offset, cell in enumerate(cells):
+            at = (address + offset) & mask
+            if at in memory:
+                memory[at] = cell
+            else:
+                memory.store(at, cell)

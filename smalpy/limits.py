@@ -8,14 +8,15 @@ MACRO_DEPTH = 20_000
 USE_DEPTH = 200
 EXPANDED_LINE_LENGTH = MIB
 EXPRESSION_DEPTH = 150
+DIAGNOSTICS = 20_000  # And one more for each line of source.
 DIAGNOSTICS_SHOWN = 200
 DIAGNOSTICS_IN_JSON = 2_000
 BACKTRACE_STEPS = 8
 
-# A pass may do this much expansion work. Walking a line costs one unit.
+# A pass may do this much expansion work. A unit takes about a microsecond.
 EXPANSION_BASE = 3_000_000
 EXPANSION_PER_SOURCE_LINE = 200
-NEW_LINE_COST = 6
+NEW_LINE_COST = 6  # Walking a line costs 1. Parsing costs this, and 1 for each operand character.
 CHARACTERS_PER_UNIT = 8
 CELLS_PER_UNIT = 16
 

@@ -18,6 +18,7 @@ from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
 _QUOTED = re.compile("\"[^\"]*\"|'[^']*'")
+_FILE_GUESS_COST = 10  # Each candidate is looked up on disk as well as compared.
 
 
 @handles(OpType.USE)
@@ -56,8 +57,9 @@ def find_file(state: Pass, name: str, span: Span) -> str | None:
     if path is None and state.is_final:
         folders = ", ".join(folder or "." for folder in search_path.folders(including))
         hints = [] if os.path.isabs(name) else [f"looked in {folders} and the bundled headers"]
-        neighbours = search_path.neighbours(name, including)
-        if state.job.suggester.afford(len(neighbours)) and (guess := closest(name, neighbours)):
+        afford = state.job.suggester.afford
+        neighbours = search_path.neighbours(name, including) if afford(1) else []
+        if afford(_FILE_GUESS_COST * len(neighbours)) and (guess := closest(name, neighbours)):
             hints.append(f"did you mean {guess}?")
         state.error(Fault.CANNOT_USE, span, name, *hints)
     return path

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
+from smalpy import limits
 from smalpy.cpu.operands import OperandReader
 from smalpy.diagnostics.suggest import Suggester
 from smalpy.source.reading import read_bytes, read_text
@@ -41,9 +42,10 @@ class Job:
         self.splitter = SPLITTERS[syntax.splitter](syntax, self)
         self.search_path = search_path
         self.suggester = Suggester()
-        self.main = self.splitter.file_block(text, path)
-        self.files: dict[str, Block] = {path: self.main}
-        self.source_lines = len(self.main.statements)
+        self.files: dict[str, Block] = {}
+        self.source_lines = 0
+        self.work_allowed = limits.EXPANSION_BASE
+        self.main = self._add_file(path, text)
         # A definition met again is the same macro, so its parses and expansions still serve.
         self.macros: dict[Hashable, Macro] = {}
         self.overloads: dict[Hashable, Opcode] = {}
@@ -57,10 +59,13 @@ class Job:
 
     def file(self, path: str) -> Block:
         """A file's statements. It is read once, so every pass sees the same text."""
-        if path not in self.files:
-            self.files[path] = self.splitter.file_block(read_text(path), path)
-            self.source_lines += len(self.files[path].statements)
-        return self.files[path]
+        return self.files.get(path) or self._add_file(path, read_text(path))
+
+    def _add_file(self, path: str, text: str) -> Block:
+        block = self.files[path] = self.splitter.file_block(text, path)
+        self.source_lines += len(block.statements)
+        self.work_allowed += block.work + len(block.statements) * limits.EXPANSION_PER_SOURCE_LINE
+        return block
 
     def binary(self, path: str) -> bytes:
         if path not in self.binaries:

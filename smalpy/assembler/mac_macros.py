@@ -85,7 +85,8 @@ def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
 def _split_arguments(parser: Parser, text: str, column: int) -> list[Argument]:
     arguments: list[Argument] = []
     while column <= len(text):
-        column = len(text) - len(text[column:].lstrip(BLANKS))
+        while column < len(text) and text[column] in BLANKS:
+            column += 1
         argument: Argument
         if text.startswith("%", column):
             parser.start(text, column + 1)

@@ -12,7 +12,7 @@ from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Place, in_file, origin_of
-from smalpy.source.statement import Statement
+from smalpy.source.statement import Statement, operand_characters
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
@@ -58,8 +58,6 @@ STYLES: dict[str, MacroStyle] = {}
 class Macro(Opcode):
     """An opcode with a body. It remembers its expansion for each list of arguments."""
 
-    __slots__ = ("body", "defined_at", "expansions", "heading", "line_numbers", "style")
-
     def __init__(self, heading: Heading, style: MacroStyle, body: Body, defined_at: Place) -> None:
         super().__init__(heading.name, OpType.CALL, {})
         self.heading = heading
@@ -70,6 +68,8 @@ class Macro(Opcode):
         last = min(index + 1 + count, len(numbers) - 1)
         self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
         self.expansions: dict[tuple[str, ...], Block] = {}
+        self._template = "\n".join(body.templates)
+        self._slots = [template.count("{") for template in body.templates]
 
     def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         if state.frame.depth >= limits.MACRO_DEPTH:
@@ -82,18 +82,17 @@ class Macro(Opcode):
         return self.expansions.get(arguments) or self._expand(state, arguments)
 
     def _expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
+        # Judging by the slots avoids building the lines only to refuse them.
         longest = max(map(len, arguments), default=0)
-        lines = []
-        for template in self.body.templates:
-            # Judging by the slots avoids building a line only to refuse it.
-            if longest * template.count("{") > limits.EXPANDED_LINE_LENGTH:
-                most = limits.EXPANDED_LINE_LENGTH
-                state.fatal(Fault.LIMIT, f"{self.name} makes a line of over {most:,} characters")
-            line = template.format(*arguments)
-            state.spend(limits.NEW_LINE_COST + len(line) // limits.CHARACTERS_PER_UNIT)
-            lines.append(line)
+        if longest * max(self._slots, default=0) > limits.EXPANDED_LINE_LENGTH:
+            most = limits.EXPANDED_LINE_LENGTH
+            state.fatal(Fault.LIMIT, f"{self.name} makes a line of over {most:,} characters")
+        most_characters = len(self._template) + longest * sum(self._slots)
+        state.spend(most_characters // limits.CHARACTERS_PER_UNIT)
+        lines = self._template.format(*arguments).split("\n") if self._slots else []
         path = self.defined_at[0].block.path
         block = state.job.splitter.block(lines, self.line_numbers, path, self.name)
+        state.spend(limits.NEW_LINE_COST * len(lines) + operand_characters(block.statements))
         self.expansions[arguments] = block
         return block
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 
+from smalpy import limits
 from smalpy.assembler.handlers import bind, handles
 from smalpy.assembler.location import count_operand, has_room, replicate
 from smalpy.assembler.state import Pass
@@ -98,7 +99,7 @@ def _repeat_inner(state: Pass, column: int, count: int, expression: Expression) 
         if kind in _DATA and count:
             replicate(state, once, count, expression)
         elif has_room(state, count, expression.span):
-            state.spend(2 * count)
+            state.spend(count * (4 + len(inner.operands) // limits.CHARACTERS_PER_UNIT))
             for _ in range(count):  # A jump differs each time, so instructions cannot be copied.
                 once(state)
 

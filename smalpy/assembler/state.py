@@ -53,8 +53,7 @@ class Pass:
         self.open_ifs: list[Place] = []
         self.past_else: set[Place] = set()
         self.use_depth = 0
-        self._work_left = limits.EXPANSION_BASE
-        self._lines_credited = 0
+        self._work_left = self._work_allowed = job.work_allowed
 
         # The location counter.
         self.offset = job.origin
@@ -96,8 +95,7 @@ class Pass:
 
     @property
     def work_done(self) -> int:
-        credit = limits.EXPANSION_BASE + self._lines_credited * limits.EXPANSION_PER_SOURCE_LINE
-        return len(self.job.main.statements) + credit - self._work_left
+        return len(self.job.main.statements) + self._work_allowed - self._work_left
 
     # Code
 
@@ -190,7 +188,7 @@ class Pass:
 
     def push(self, block: Block) -> None:
         """Read a file or an expansion before the rest of the current one."""
-        self.spend(len(block.statements))
+        self.spend(block.work)
         self.frame = Frame(block, self.frame)
 
     def pop(self) -> None:
@@ -214,9 +212,8 @@ class Pass:
         """Charge for expansion. The budget grows with the source that has been read."""
         self._work_left -= work
         if self._work_left < 0:
-            new_lines = self.job.source_lines - self._lines_credited
-            self._lines_credited += new_lines
-            self._work_left += new_lines * limits.EXPANSION_PER_SOURCE_LINE
+            self._work_left += self.job.work_allowed - self._work_allowed
+            self._work_allowed = self.job.work_allowed
             if self._work_left < 0:
                 hint = "look for a recursion or a repeat that does not end"
                 self.fatal(Fault.LIMIT, "the source expands to too many lines", hint)
@@ -240,6 +237,8 @@ class Pass:
         self.report.add(diagnostic)
         if self.transcript.detail != "none" and diagnostic.severity == "error":
             self.transcript.insist(diagnostic.place, self.chunks, self.offset)
+        if self.report.count > (most := limits.DIAGNOSTICS + self.job.source_lines):
+            self.fatal(Fault.LIMIT, f"stopped after {most:,} errors and warnings")
 
     def fatal(self, fault: Fault, detail: str, *hints: str) -> NoReturn:
         raise FatalError(diagnostic_at(self.place, fault, detail, *hints))

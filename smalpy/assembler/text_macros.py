@@ -33,7 +33,10 @@ def rewritten(state: Pass, statement: Statement) -> Statement:
         tokens = state.job.tokens[statement] = _replaceable_tokens(state, statement)
     if state.text_macros.keys().isdisjoint(tokens):
         return statement
-    return state.job.splitter[expand(state, tokens)]
+    line = expand(state, tokens)
+    if line not in state.job.splitter:
+        state.spend(limits.NEW_LINE_COST + len(line))
+    return state.job.splitter[line]
 
 
 def _replaceable_tokens(state: Pass, statement: Statement) -> Sequence[str]:
@@ -96,7 +99,9 @@ def _replaced(state: Pass, tokens: Sequence[str], active: Sequence[str]) -> Iter
             formal: list(_replaced(state, actual, deeper))
             for formal, actual in zip(macro.formals or (), actuals or (), strict=False)
         }
-        state.spend(1 + sum(len(bound.get(token, ".")) for token in macro.tokens))
+        state.spend(
+            3 + len(active) // 8 + sum(len(bound.get(token, ".")) for token in macro.tokens)
+        )
         body = [each for token in macro.tokens for each in bound.get(token, (token,))]
         yield from _replaced(state, body, [*active, name])
 
@@ -146,7 +151,7 @@ def define(parser: Parser, opcode: Opcode) -> Action:
 def _value_of(state: Pass, text: str) -> str:
     parser = state.job.parser
     parser.start(text)
-    state.spend(limits.NEW_LINE_COST)
+    state.spend(limits.NEW_LINE_COST + len(text))
     try:
         expression = parser.expression()
     except TooDeepError:

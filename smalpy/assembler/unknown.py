@@ -48,7 +48,7 @@ def _report_unknown(state: Pass) -> None:
         if name.startswith("%"):
             fault = Fault.UNSUPPORTED
         hints = suggest_operation(state, name)
-        if not hints and not statement.operation_column and not state.job.syntax.colons_optional:
+        if not hints and not statement.is_indented and not state.job.syntax.colons_optional:
             hints = ["a label needs a colon after it"]
         start, end = statement.operation_span
         state.error_in_line(fault, (start, end), statement.text[start:end], *hints)

@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 
@@ -13,9 +14,21 @@ from smalpy.version import VERSION
 
 def parse_arguments(arguments: Sequence[str]) -> Namespace:
     """`smalpy FILE` is short for `smalpy asm FILE`."""
-    if arguments and arguments[0] in _COMMANDS:
-        return _COMMANDS[arguments[0]]().parse_intermixed_args(arguments[1:])
-    return _asm().parse_intermixed_args(arguments)
+    if not arguments or arguments[0] not in _COMMANDS:
+        arguments = ["asm", *arguments]
+    options = _COMMANDS[arguments[0]]().parse_intermixed_args(arguments[1:])
+    if "files" in options:
+        options.files = [path for name in options.files for path in _matching_files(name)]
+    return options
+
+
+def _matching_files(name: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program."""
+    if os.path.lexists(name) or not ("*" in name or "?" in name):
+        return [name]
+    import glob
+
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]
 
 
 def _asm() -> ArgumentParser:

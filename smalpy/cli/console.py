@@ -11,7 +11,7 @@ from smalpy.diagnostics.render import printable, render_all
 from smalpy.results import Assembled, Linked
 
 
-def complain(error: Exception) -> None:
+def complain(error: Exception | str) -> None:
     say(f"smalpy: error: {error}")
 
 

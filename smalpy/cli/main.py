@@ -30,11 +30,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python would otherwise complain again as it flushes the stream on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BROKEN_PIPE
+    except MemoryError:
+        complain("there is not enough memory")
+        return 1
+    except OSError as error:  # Files have their own messages, so this is a standard stream.
+        is_closed = isinstance(error, BrokenPipeError)
+        if not is_closed:
+            complain(f"cannot write the output: {error.strerror}")
+        return BROKEN_PIPE if is_closed else 1
     finally:
         if was_collecting:
             gc.enable()
+    return status
+
+
+def script() -> int:
+    """`main`, in a process that ends with it."""
+    gc.disable()
+    status = main()
+    # What a stream has refused, Python would try again on the way out, and complain.
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Nor need it search for garbage then.
     return status

@@ -38,7 +38,10 @@ def write_outputs(outputs: Sequence[Output], inputs: Iterable[str]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise FileError(f"cannot write {path}: {error.strerror}") from None
+        # Windows will not replace a file that a PDF viewer, for one, has open.
+        may_be_locked = isinstance(error, PermissionError) and os.path.isfile(path)
+        hint = "; if another program has it open, close it there" * may_be_locked
+        raise FileError(f"cannot write {path}: {error.strerror}{hint}") from None
     finally:
         for draft in drafts.values():
             with contextlib.suppress(OSError):

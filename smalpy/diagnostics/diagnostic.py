@@ -80,7 +80,7 @@ class Diagnostic:
         """The way down through macros, then hints, then the way up through USEs."""
         chain = [origin_of(place) for place in outwards(self.place)]
         macros = next(depth for depth, origin in enumerate(chain) if origin.macro is None)
-        hints = [*self.hints, *character_hints(self.text[: self.span[1] + 1])]
+        hints = [*self.hints, *character_hints(self.text[: self.span[1] + 2])]
         if self.text != chain[0].statement.text:
             hints.append(f"as written, the line is: {chain[0].statement.text.strip()}")
         return [

@@ -36,6 +36,7 @@ class Fault(StrEnum):
     END_EXPECTED = "comment or eol expected"
     # SMAL has none of the rest.
     LIMIT = "limit exceeded"
+    NOT_TEXT = "not a plain text file"
     UNKNOWN_INSTRUCTION = "unknown instruction"
     UNKNOWN_WORD = "unknown word"
     UNSUPPORTED = "not supported"

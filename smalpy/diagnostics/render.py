@@ -35,6 +35,8 @@ def render_all(diagnostics: Sequence[Diagnostic], colour: bool = False) -> Itera
         for diagnostic in run[:1] if is_phase else run:
             if shown == limits.DIAGNOSTICS_SHOWN:
                 yield f"... and {len(diagnostics) - passed} more; a listing shows them all\n"
+                limits_met = [each for each in diagnostics[passed:] if each.fault is Fault.LIMIT]
+                yield from (render(each, colour) for each in limits_met[:1])
                 return
             followers = len(run) - 1 if is_phase else 0
             yield render(diagnostic, colour)

@@ -8,6 +8,7 @@ class Report:
     def __init__(self) -> None:
         self._diagnostics: list[Diagnostic] = []
         self._faulty: set[Place] = set()
+        self.count = 0
 
     def add(self, diagnostic: Diagnostic) -> None:
         """Record a diagnostic. If it only repeats the last one, the two are merged."""
@@ -16,6 +17,7 @@ class Report:
             last.more_spans.append(diagnostic.span)
             return
         self._diagnostics.append(diagnostic)
+        self.count += 1
         if diagnostic.severity == "error":
             self._faulty.add(diagnostic.place)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\udc91\udc92\udc93\udc94"
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212\udc96\udc97"
+_SIGNATURES = ("{\\rtf", "%PDF-", "PK\3\4", "\udc89PNG")
 _LONGEST_NAME = 80
 _COMPARISONS = 300_000
 
@@ -34,5 +35,16 @@ def character_hints(text: str) -> Iterator[str]:
         yield "this line has curly quotes; retype them as plain ' or \""
     if any(dash in text for dash in _DASHES):
         yield "this line has a typographic dash or minus; retype it as a plain -"
-    if "\0" in text:
-        yield "this line has NUL bytes: the file is not text, or is UTF-16 with no byte-order mark"
+    if "\x1b[" in text:
+        yield "this line has a terminal's colour codes; remove them"
+    if text.startswith("```"):
+        yield "``` marks a code block in Markdown; remove the lines that have it"
+
+
+def why_not_text(text: str) -> str | None:
+    """Name the cause, if this is something other than plain text. A comment may hold anything."""
+    if text.startswith(_SIGNATURES):
+        return "it is a document, a picture or an archive; save the source as plain text"
+    if "\0" in text and any("\0" in line.partition(";")[0] for line in text.split("\n")):
+        return "it has NUL bytes, so it is binary, or is UTF-16 with no byte-order mark"
+    return None

@@ -4,9 +4,10 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from smalpy import limits
-from smalpy.assembler.module import Module
+from smalpy.assembler.module import Module, cells_in
 from smalpy.cpu.table import Cpu
 from smalpy.errors import ImageError
+from smalpy.source.stack import in_file
 from smalpy.tables.values import offset_of
 from smalpy.targets import Target
 
@@ -31,6 +32,7 @@ class Image:
     def __init__(self, module: Module, target: Target, floor: int | None = None) -> None:
         """A flat image starts at the lowest byte stored, or lower if `floor` or the target says."""
         self.target = target
+        self._chunks = module.chunks
         self.cell_bytes = target.cpu.cell_bytes
         self.segments = _merged(_runs(module, target.cpu))
         self.start = offset_of(module.start.value) if module.start else None
@@ -70,13 +72,21 @@ class Image:
         size = self.end - self.address
         if size > limits.IMAGE_BYTES:
             raise ImageError(
-                f"a flat image would span {size:,} bytes, over the limit of "
-                f"{limits.IMAGE_BYTES >> 20} MiB; use -f hex, which leaves out the gaps"
+                f"{self._first_beyond_limit()}a flat image would span {size:,} bytes, "
+                f"over the limit of {limits.IMAGE_BYTES >> 20} MiB; "
+                "use -f hex, which leaves out the gaps"
             )
         memory = bytearray(size)
         for address, data in self.segments:
             memory[address - self.address : address - self.address + len(data)] = data
         return bytes(memory)
+
+    def _first_beyond_limit(self) -> str:
+        last_cell = (self.address + limits.IMAGE_BYTES) // self.cell_bytes
+        for offset, _, items, frame, index in self._chunks:
+            if items and offset + cells_in(items) > last_cell:
+                return f"{in_file((frame, index))}: "
+        return ""
 
 
 def _runs(module: Module, cpu: Cpu) -> list[Segment]:

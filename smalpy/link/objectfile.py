@@ -10,7 +10,7 @@ from smalpy.cpu.table import Cpu
 from smalpy.diagnostics.diagnostic import FatalError, diagnostic_at
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import ImageError
-from smalpy.source.reading import split_lines
+from smalpy.source.reading import NO_BREAK_SPACES, split_lines, with_plain_spaces
 from smalpy.source.stack import Block, Frame, in_file
 from smalpy.source.statement import Statement
 from smalpy.tables.values import MODULE, Base, Item, Value, join, round_up, signed, split
@@ -105,7 +105,7 @@ def _written(value: Value) -> str:
 
 def read_object(text: str, path: str) -> Module:
     """Read an object file. Raises `FatalError` at the first line that does not belong in one."""
-    texts = split_lines(text.rstrip("\x1a")) or [""]
+    texts = split_lines(with_plain_spaces(text.rstrip("\x1a"), NO_BREAK_SPACES, ";.*")) or [""]
     frame = Frame(Block(_Lines(texts), range(1, len(texts) + 1), path), None)
     lines = ["".join(line.partition(";")[0].split()) for line in texts]
     filled = [index for index, line in enumerate(lines) if line] or [0]

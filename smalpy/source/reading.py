@@ -1,6 +1,7 @@
 """Bytes to text and back."""
 
 import os
+import re
 
 import webencodings
 
@@ -8,7 +9,8 @@ from smalpy import limits
 from smalpy.errors import FileError
 
 # Blanks include the no-break space of text pasted from a web page, in UTF-8 or Latin-1.
-BLANKS = " \t\f\v\xa0\udca0"
+NO_BREAK_SPACES = "\xa0\udca0"
+BLANKS = " \t\f\v" + NO_BREAK_SPACES
 
 
 def to_bytes(text: str) -> bytes:
@@ -49,3 +51,10 @@ def unify_line_ends(text: str) -> str:
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this leaves form feeds and the like inside their lines."""
     return text.removesuffix("\n").split("\n") if text else []
+
+
+def with_plain_spaces(text: str, blanks: str, kept: str) -> str:
+    """Turn some blanks into spaces, except within matches of a pattern."""
+    if not any(blank in text for blank in blanks):
+        return text
+    return re.sub(f"({kept})|[{blanks}]", lambda piece: piece[1] or " ", text)

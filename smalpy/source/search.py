@@ -1,9 +1,11 @@
 """Finding the file that a USE names."""
 
 import os
+import sys
 from collections.abc import Sequence
 
 from smalpy.errors import FileError
+from smalpy.source.reading import to_bytes
 
 
 class SearchPath:
@@ -24,6 +26,8 @@ class SearchPath:
 
     def find(self, name: str, including: str) -> str | None:
         """Return the path, or None. A user's file in any letter case beats a bundled one."""
+        # The source's own bytes name the file, whatever the locale makes of them.
+        name = to_bytes(name).decode(sys.getfilesystemencoding(), "surrogateescape")
         portable = name.replace("\\", "/")
         for folders in (self.folders(including), [self._bundled]):
             for folder in folders:

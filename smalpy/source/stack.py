@@ -15,6 +15,7 @@ class Block(NamedTuple):
     line_numbers: Sequence[int]
     path: str
     macro: str | None = None
+    work: int = 0  # What walking it costs, in the units of `limits`.
 
 
 class Frame:
@@ -26,6 +27,7 @@ class Frame:
         "depth",
         "index",
         "main_index",
+        "outermost",
         "parent",
         "rounds",
         "statements",
@@ -39,10 +41,12 @@ class Frame:
         self.rounds: Iterator[Block] | None = None  # For a repeat: the blocks still to come.
         if parent is None:
             self.depth = self.call_index = self.main_index = 0
+            self.outermost: Frame | None = None  # Of the expansions that it lies in.
         else:
             self.depth = parent.depth + 1
             self.call_index = parent.index
             self.main_index = parent.main_index if parent.depth else parent.index
+            self.outermost = None if parent.block.macro is None else parent.outermost or parent
 
 
 # A statement as it was met once: its frame and its index there.
@@ -78,7 +82,12 @@ def outwards(place: Place) -> Iterator[Place]:
 
 def in_file(place: Place) -> Origin:
     """The line of the innermost file: for a place in a macro, the outermost call."""
-    return origin_of(next(step for step in outwards(place) if step[0].block.macro is None))
+    frame = place[0]
+    if frame.block.macro is None:
+        return origin_of(place)
+    call = frame.outermost or frame
+    assert call.parent  # Something called it.
+    return origin_of((call.parent, call.call_index))
 
 
 def main_index(place: Place) -> int:

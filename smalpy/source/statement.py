@@ -58,6 +58,11 @@ class Statement:
         return self.text[self.part] if self.part else self.text
 
     @property
+    def is_indented(self) -> bool:
+        """Whether anything but a form feed comes before the operation."""
+        return bool(self.text[: self.operation_column].strip("\f"))
+
+    @property
     def continues_line(self) -> bool:
         return bool(self.part and self.part.start)
 
@@ -77,3 +82,7 @@ class Statement:
 def label_span(label: Label) -> tuple[int, int]:
     name, column = label
     return column, column + len(name)
+
+
+def operand_characters(statements: Sequence[Statement]) -> int:
+    return sum([len(statement.operands) for statement in statements])

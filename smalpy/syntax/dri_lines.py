@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from smalpy import limits
 from smalpy.source.stack import Block
-from smalpy.source.statement import Statement
+from smalpy.source.statement import Statement, operand_characters
 from smalpy.syntax.splitter import BLANK, Instructions
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.word_lines import WordSplitter
@@ -106,7 +107,9 @@ class DriSplitter(WordSplitter):
         for statement, number in zip(block.statements, numbers, strict=True):
             statements += [statement, *statement.followers]
             line_numbers += [number] * (1 + len(statement.followers))
-        return Block(statements, line_numbers, path, macro)
+        followers = [each for statement in block.statements for each in statement.followers]
+        work = len(followers) + operand_characters(followers) // limits.CHARACTERS_PER_UNIT
+        return Block(statements, line_numbers, path, macro, block.work + work)
 
 
 def _end_of_code(text: str, start: int, brackets_group: bool) -> int:

@@ -3,11 +3,22 @@
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from smalpy.source.reading import BLANKS, from_bytes, split_lines, to_bytes
+from smalpy import limits
+from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.diagnostics.suggest import why_not_text
+from smalpy.source.reading import (
+    BLANKS,
+    NO_BREAK_SPACES,
+    from_bytes,
+    split_lines,
+    to_bytes,
+    with_plain_spaces,
+)
 from smalpy.source.stack import Block
-from smalpy.source.statement import Statement
+from smalpy.source.statement import Statement, operand_characters
+from smalpy.syntax.lexer import OPEN_STRING, STRING
 from smalpy.syntax.table import Syntax
-from smalpy.tables.opcodes import END_OF_BLOCK
+from smalpy.tables.opcodes import END_OF_BLOCK, NO_OPERATION
 
 BLANK = f"[{BLANKS}]"
 
@@ -55,14 +66,25 @@ class Splitter(dict[str, Statement]):
     def file_block(self, text: str, path: str) -> Block:
         if "\x1a" in text and (end := self.syntax.end_of_file.search(text)):
             text = text[: end.start()]
+        text = text.rstrip("\0")  # Old systems pad a file to a whole record.
+        if cause := why_not_text(text):
+            refusal = Statement("", (), NO_OPERATION, 0, "", 0)
+            refusal.flaws = [Flaw(Fault.NOT_TEXT, (0, 0), cause)]
+            return Block([refusal, self.end], (1, 2), path)
         if self.syntax.expand_tabs:
             # Tab stops count bytes, since that decides the blanks that a string stores.
             text = from_bytes(to_bytes(text).expandtabs())
         lines = split_lines(text)
+        if any(space in text for space in NO_BREAK_SPACES):
+            strings = [self.syntax.patterns.get(kind, "(?!)") for kind in (STRING, OPEN_STRING)]
+            kept = "|".join([*strings, ";.*"])
+            lines = [with_plain_spaces(line, NO_BREAK_SPACES, kept) for line in lines]
         return self.block(lines, range(1, len(lines) + 2), path)
 
     def block(
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
     ) -> Block:
         """Split some lines. There is one more number than lines, for the supplied END."""
-        return Block([*map(self.__getitem__, lines), self.end], numbers, path, macro)
+        statements = [*map(self.__getitem__, lines), self.end]
+        work = len(statements) + operand_characters(statements) // limits.CHARACTERS_PER_UNIT
+        return Block(statements, numbers, path, macro, work)

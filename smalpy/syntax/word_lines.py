@@ -36,6 +36,7 @@ class WordSplitter(Splitter):
         self._borrowed = {
             name: row.type for name, row in directives.items() if row.options["borrowed"]
         }
+        self._most_labels = _MOST_LABELS if syntax.colons_allowed else 1
         self._operations = {*directives, *instructions.operations}
         self._plain_operations = self._operations - {
             *self._naming,
@@ -73,7 +74,8 @@ class WordSplitter(Splitter):
         statement = Statement(
             text, labels, operation, column, operands.rstrip(BLANKS), match.start(4)
         )
-        if operation in self._plain_operations and not naming and (column or not self.by_column):
+        may_be_label = naming or (self.by_column and not statement.is_indented)
+        if operation in self._plain_operations and not may_be_label:
             return statement
         return self._reconsider(statement, word, naming, end) if word or operands else statement
 
@@ -86,7 +88,7 @@ class WordSplitter(Splitter):
             statement.operation = f" {written}"
             statement.operand_column += len(written)
             statement.operands = ""
-        elif operands[:1] == ":" and 0 < len(labels) < _MOST_LABELS and self.syntax.colons_allowed:
+        elif operands[:1] == ":" and word != "=" and 0 < len(labels) < self._most_labels:
             return self.split(text, statement.operation_column, end, labels)
         elif naming and not labels and self._is_definition(statement, naming):
             return self.split(text, statement.operand_column, end, [label])
@@ -125,7 +127,7 @@ class WordSplitter(Splitter):
 
     def _bare_label(self, labelled: Statement, as_operation: Statement) -> BareLabel:
         slips = self.syntax.slips
-        is_indented = as_operation.operation_column > 0
+        is_indented = as_operation.is_indented
         if labelled.operation:
             severity = slips.indented if is_indented else ""
         else:
@@ -149,7 +151,9 @@ class ColumnSplitter(WordSplitter):
 
     def _is_label(self, statement: Statement) -> bool:
         start, end = statement.operation_span
-        if start or not re.fullmatch(self.syntax.patterns[NAME], statement.text[start:end]):
+        if statement.is_indented or not re.fullmatch(
+            self.syntax.patterns[NAME], statement.text[start:end]
+        ):
             return False
         if statement.operation not in self._operations:
             return True

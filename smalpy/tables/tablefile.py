@@ -10,15 +10,20 @@ from string import Formatter
 from typing import Any, NoReturn, TypeVar
 
 from smalpy import opdefs  # type: ignore[attr-defined]
-from smalpy.diagnostics.suggest import character_hints, closest
+from smalpy.diagnostics.suggest import character_hints, closest, why_not_text
 from smalpy.errors import TableError
-from smalpy.source.reading import read_text
+from smalpy.source.reading import BLANKS, read_text, with_plain_spaces
 
 OPDEFS: str = os.path.dirname(opdefs.__file__)
 BUNDLED_HEADERS = os.path.join(OPDEFS, "include")
 FORMAT = 1
 
 T = TypeVar("T")
+
+_STRING_OR_COMMENT = (
+    r'"{3}(?s:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*"|'
+    r"'{3}(?s:.)*?'{3,5}|'[^'\n]*'|#[^\n\f\v]*"
+)
 
 _TYPE_NAMES: dict[type, str] = {
     str: "a string",
@@ -62,11 +67,12 @@ def read_table(path: str, folder: str, within: Sequence[str] = ()) -> Section:
 
 
 def read_toml(path: str) -> dict[str, Any]:
-    text = read_text(path)
+    text = read_text(path).partition("\x1a")[0].replace("\udca0", "\xa0")
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(with_plain_spaces(text, BLANKS.strip(" \t"), _STRING_OR_COMMENT))
     except (ValueError, RecursionError) as error:
-        raise TableError("; ".join([f"{path}: {error}", *character_hints(text)])) from None
+        causes = [why_not_text(text) or str(error), *character_hints(text)]
+        raise TableError(f"{path}: {'; '.join(causes)}") from None
 
 
 class Section:

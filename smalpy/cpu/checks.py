@@ -118,17 +118,18 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
             operands = reader.read()
             encoders = mnemonic.match(tuple(operand.shape for operand in operands)).encoders
             flaws, parser.flaws = parser.flaws, []
-            if flaws or not encoders:
-                continue
             given = [
                 each.value
                 if type(each) is Constant
-                else cpu.numeric_names[text[slice(*each.span)].upper()]
+                else cpu.numeric_names.get(text[slice(*each.span)].upper())
                 for operand in operands
                 for each in operand.expressions
             ]
+            numbers = [value for value in given if value is not None]
+            if flaws or not encoders or numbers != given:
+                continue
             for kind in (int, Address):
-                encoder, code = encode_shortest(encoders, [kind(value) for value in given], site)
+                encoder, code = encode_shortest(encoders, [*map(kind, numbers)], site)
                 if not isinstance(code, Misfit):
                     winner = encoder.form.row
                     if winner is row:

@@ -15,7 +15,7 @@ def _records(image: Image) -> Any:
     import bincopy
 
     records = bincopy.BinFile()
-    for address, data in image.segments:
+    for address, data in reversed(image.segments):  # bincopy seeks a place from the front.
         records.add_binary(data, address)
     records.execution_start_address = image.start
     return records

@@ -16,8 +16,8 @@ BACKTRACE_STEPS = 8
 # A pass may do this much expansion work. A unit takes about a microsecond.
 EXPANSION_BASE = 3_000_000
 EXPANSION_PER_SOURCE_LINE = 200
-NEW_LINE_COST = 6  # Walking a line costs 1. Parsing costs this, and 1 for each operand character.
-CHARACTERS_PER_UNIT = 8
+CHARACTERS_PER_UNIT = 8  # Walking a line costs 1, and 1 more for so much of its operands.
+PARSING_COST = 7  # A new expansion costs this many walks.
 CELLS_PER_UNIT = 16
 
 # Sizing passes go on while both of these allow, but at least the least number are made.

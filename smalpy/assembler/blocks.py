@@ -77,6 +77,8 @@ def _report_missing(state: Pass, missing: Fault, opening: Place) -> None:
 
 def arrive(state: Pass, opcode: Opcode) -> bool:
     """Read the statement at which a skip has arrived. Say whether assembly goes on after it."""
+    if not state.statement.operands and "test" not in opcode.options:
+        return True
     if opcode.test is None:
         opcode.test = Opcode(opcode.name, OpType.TEST, opcode.options)
     if state.text_macros:

@@ -25,7 +25,7 @@ def if_(parser: Parser, opcode: Opcode) -> Action:
     holds = test(parser, opcode)
 
     def run(state: Pass) -> None:
-        state.open_ifs.append(state.place)
+        state.open_ifs.append((state.frame, state.frame.index))
         if not holds(state):
             _skip(state, is_taken=False)
 

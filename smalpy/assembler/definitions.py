@@ -15,9 +15,8 @@ from smalpy.tables.values import Value, offset_of, split
 
 
 def define_label(state: Pass, label: Label) -> None:
-    name = label[0]
-    symbol = state.local_symbol(name)
-    prefix = state.job.syntax.local_prefix
+    name, prefix = label[0], state.job.syntax.local_prefix
+    symbol = state.local_symbol(name) if prefix else state.job.symbols.lookup(name)
     if prefix and not name.startswith(prefix):
         state.label_scope = symbol.name
     location = state.location()
@@ -28,7 +27,7 @@ def define_label(state: Pass, label: Label) -> None:
         _settle(state, symbol, location)
     elif symbol.value != location:
         _report_phase(state, symbol, location, label_span(label))
-    symbol.defined_at = state.place
+    symbol.defined_at = state.frame, state.frame.index
     symbol.fixed = symbol.is_set = True
 
 

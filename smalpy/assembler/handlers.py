@@ -62,11 +62,12 @@ def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     else:
         parser.start(statement.operands)
     parser.target = statement.target[0] if statement.target else ""
+    parser.cells_ahead = 0
     try:
         action = HANDLERS[opcode.type](parser, opcode)
     except TooDeepError:
         state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
-    left_over = None if parser.at_end else parser.lexeme
+    left_over = parser.lexeme if parser.lexeme.value else None
     if left_over:
         parser.abandon()
     if parser.flaws:

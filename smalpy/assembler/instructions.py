@@ -26,29 +26,29 @@ class Instruction:
     def __init__(self, match: Match, expressions: Sequence[Expression]) -> None:
         self.match = match
         self.expressions = expressions
-        self.is_constant = not match.depends_on_address and all(
-            type(expression) is Constant for expression in expressions
-        )
+        self.is_constant = not match.depends_on_address
+        for expression in expressions:
+            self.is_constant &= type(expression) is Constant
         self.fixed_code: Code | None = None
 
     def assemble(self, state: Pass) -> None:
         if self.fixed_code:
-            state.put_object(*self.fixed_code)
+            items, size = self.fixed_code
+        elif not (state.is_final or self.match.size_varies):
+            items, size = [], self.match.encoders[0].size
         elif self.match.size_varies and state.target.sizing == "pad" and not self.is_constant:
-            self._assemble_padded(state)
+            items, size = self._padded_code(state)
         else:
-            state.put_object(*self._code(state))
+            items, size = self._code(state)
+        state.put_object(items, size)
 
     def _code(self, state: Pass) -> Code:
-        unknowns = state.unknowns
+        unknowns, match = state.unknowns, self.match
         values = [expression.evaluate(state) for expression in self.expressions]
-        match = self.match
         state.job.sizes_vary |= match.size_varies
         if state.unknowns != unknowns:
             self._name_the_registers(state)
             return _blank(match.hopeful.size)
-        if not (state.is_final or match.size_varies or self.is_constant):
-            return [], match.encoders[0].size
         encoder, code = encode_shortest(match.encoders, values, state)
         if isinstance(code, Misfit):
             explain_misfit(state, code, match, encoder, self.expressions)
@@ -60,7 +60,7 @@ class Instruction:
             self.fixed_code = code
         return code
 
-    def _assemble_padded(self, state: Pass) -> None:
+    def _padded_code(self, state: Pass) -> Code:
         """The first pass fixes the size, guessing at unknown names. The second pads to it."""
         sizes, target = state.job.padded_sizes, state.target
         state.stand_in = None if state.is_final else target.unknown_value
@@ -74,7 +74,7 @@ class Instruction:
             detail = f"it was given {room} bytes before its names were known, but needs {size}"
             state.error_in_line(Fault.GREW, state.statement.span, detail, "define them above it")
             items, size = _blank(room)
-        state.put_object([*items, *[(1, target.padding_cell)] * (room - size)], room)
+        return [*items, *[(1, target.padding_cell)] * (room - size)], room
 
     def _name_the_registers(self, state: Pass) -> None:
         """An undefined name where a register belongs is most likely a wrong register."""
@@ -98,8 +98,12 @@ def _blank(cells: int) -> Code:
 def instruction(parser: Parser, opcode: Opcode) -> Action:
     mnemonic: Mnemonic = opcode.options["mnemonic"]
     operands: list[Operand] = opcode.options["reader"].read()
-    match = mnemonic.match(tuple([operand.shape for operand in operands]))
-    expressions = [expression for operand in operands for expression in operand.expressions]
+    shapes = []
+    expressions: list[Expression] = []
+    for operand in operands:
+        shapes.append(operand.shape)
+        expressions += operand.expressions
+    match = mnemonic.match(tuple(shapes))
     if parser.flaws or not match.encoders:
         return _faulty(parser, mnemonic, operands, match)
     for position, (_, field) in enumerate(match.encoders[0].holes):

@@ -111,6 +111,7 @@ class Job:
         ):
             # A word that was read as an operator has since become a name, so parse afresh.
             self.parser.doubtful_operators.clear()
+            self.parser.known_operands.clear()
             self.opcodes = OpcodeTable(self.syntax.directives)
             self._instructions.clear()
             self.macros.clear()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from smalpy import limits
 from smalpy.assembler.blocks import Bracketing, arrive, skip_to_closing
@@ -12,7 +12,7 @@ from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Place, in_file, origin_of
-from smalpy.source.statement import Statement, operand_characters
+from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
@@ -69,7 +69,8 @@ class Macro(Opcode):
         self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
         self.expansions: dict[tuple[str, ...], Block] = {}
         self._template = "\n".join(body.templates)
-        self._slots = [template.count("{") for template in body.templates]
+        slots = [template.count("{") for template in body.templates]
+        self._slots, self._most_slots = sum(slots), max(slots, default=0)
 
     def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         if state.frame.depth >= limits.MACRO_DEPTH:
@@ -83,16 +84,15 @@ class Macro(Opcode):
 
     def _expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         # Judging by the slots avoids building the lines only to refuse them.
-        longest = max(map(len, arguments), default=0)
-        if longest * max(self._slots, default=0) > limits.EXPANDED_LINE_LENGTH:
+        longest = max(map(len, arguments)) if arguments else 0
+        if longest * self._most_slots > limits.EXPANDED_LINE_LENGTH:
             most = limits.EXPANDED_LINE_LENGTH
             state.fatal(Fault.LIMIT, f"{self.name} makes a line of over {most:,} characters")
-        most_characters = len(self._template) + longest * sum(self._slots)
-        state.spend(most_characters // limits.CHARACTERS_PER_UNIT)
-        lines = self._template.format(*arguments).split("\n") if self._slots else []
+        state.spend((len(self._template) + longest * self._slots) // limits.CHARACTERS_PER_UNIT)
+        lines = self._template.format(*arguments).split("\n") if self.body.templates else []
         path = self.defined_at[0].block.path
         block = state.job.splitter.block(lines, self.line_numbers, path, self.name)
-        state.spend(limits.NEW_LINE_COST * len(lines) + operand_characters(block.statements))
+        state.spend(block.work * limits.PARSING_COST)
         self.expansions[arguments] = block
         return block
 
@@ -173,13 +173,25 @@ def stray_endmac(parser: Parser, opcode: Opcode) -> Action:
     return run
 
 
-@handles(OpType.CALL)
+class _Call:
+    __slots__ = ("arguments", "macro")
+
+    def __init__(self, macro: Macro, arguments: tuple[Any, ...]) -> None:
+        self.macro = macro
+        self.arguments = arguments
+
+    def with_texts(self, state: Pass) -> None:
+        state.push(self.macro.block_for(state, self.arguments))
+
+    def with_values(self, state: Pass) -> None:
+        texts = []
+        for each in self.arguments:
+            texts.append(each if isinstance(each, str) else each(state))
+        state.push(self.macro.block_for(state, tuple(texts)))
+
+
+@handles(OpType.CALL, raw=True)
 def call(parser: Parser, macro: Opcode) -> Action:
     assert isinstance(macro, Macro)
-    arguments = macro.style.arguments(parser, macro.heading)
-
-    def run(state: Pass) -> None:
-        texts = tuple([each if isinstance(each, str) else each(state) for each in arguments])
-        state.push(macro.block_for(state, texts))
-
-    return run
+    made = _Call(macro, tuple(macro.style.arguments(parser, macro.heading)))
+    return made.with_values if any(map(callable, made.arguments)) else made.with_texts

@@ -72,7 +72,8 @@ def _takes(heading: Heading, count: int) -> bool:
 def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
     """The first is `%0`, which is how many there are."""
     formals = [formal for formal in heading.formals if formal.kind != "rest"]
-    given = _split(parser.rest())
+    parser.rest()
+    given = _split(parser.text)
     if len(given) > len(formals):
         given[max(len(formals) - 1, 0) :] = [",".join(given[len(formals) - 1 :])] * bool(formals)
     texts = [_unbraced(text) for text in given]

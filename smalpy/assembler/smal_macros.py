@@ -5,6 +5,7 @@ A syntax that has no macros of its own borrows these.
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from smalpy.assembler.macros import (
     STYLES,
@@ -81,16 +82,21 @@ def _slots(heading: Heading, fold: Callable[[str], str]) -> dict[str, str]:
 
 
 def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
-    arguments: list[Argument] = []
-    for formal in heading.formals:
-        is_empty = parser.lexeme.value in ("", ",")
-        arguments.append("" if is_empty else _ACTUALS[formal.kind](parser))
-        if not parser.at_end:
-            parser.comma()
+    arguments = [*parser.operands(_readers(heading))]
+    arguments += [""] * (len(heading.formals) - len(arguments))
     if not parser.at_end:
         detail = f"{heading.name} takes {len(heading.formals) or 'none'}"
         parser.flaw(Fault.SURPLUS_ARGUMENTS, parser.lexeme, detail)
     return arguments
+
+
+@lru_cache(1024)
+def _readers(heading: Heading) -> list[Callable[[Parser], Argument]]:
+    return [_ACTUALS[formal.kind] for formal in heading.formals]
+
+
+def _by_value(parser: Parser) -> Argument:
+    return "" if parser.lexeme.value in ("", ",") else value_argument(parser)
 
 
 def _by_name(parser: Parser) -> Argument:
@@ -99,6 +105,8 @@ def _by_name(parser: Parser) -> Argument:
 
 def _list(parser: Parser) -> Argument:
     opening = parser.lexeme
+    if opening.value in ("", ","):
+        return ""
     if not parser.accept("("):
         parser.unexpected(Fault.LIST_EXPECTED)
         parser.skip()
@@ -126,7 +134,7 @@ def _number(state: Pass, expression: Expression) -> int:
 
 _ACTUALS: dict[str, Callable[[Parser], Argument]] = {
     "name": _by_name,
-    "value": value_argument,
+    "value": _by_value,
     "list": _list,
 }
 

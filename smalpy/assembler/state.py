@@ -134,7 +134,7 @@ class Pass:
             if (number := self.target.cpu.predefined(symbol.name)) is not None:
                 return number
         self.forward_references += 1
-        symbol.used_early = symbol.used_early or self.place
+        symbol.used_early = symbol.used_early or (self.frame, self.frame.index)
         if symbol.value is not None:
             return symbol.value
         if self.stand_in is not None:
@@ -142,6 +142,11 @@ class Pass:
         self.unknowns += 1
         self.undefined(symbol, span)
         return 0
+
+    def is_wanted(self, symbol: Symbol) -> bool:
+        """Whether a name has been used but not defined. The first pass only parses most uses."""
+        is_parsed = not self.is_final and symbol.is_mentioned and symbol.name not in self.library
+        return not symbol.is_set and bool(symbol.used_early or is_parsed)
 
     def local_symbol(self, name: str) -> Symbol:
         """The symbol that a name means on this line, whether it is local or not."""
@@ -188,7 +193,9 @@ class Pass:
 
     def push(self, block: Block) -> None:
         """Read a file or an expansion before the rest of the current one."""
-        self.spend(block.work)
+        self._work_left -= block.work
+        if self._work_left < 0:
+            self.spend(0)
         self.frame = Frame(block, self.frame)
 
     def pop(self) -> None:

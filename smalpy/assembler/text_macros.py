@@ -35,7 +35,7 @@ def rewritten(state: Pass, statement: Statement) -> Statement:
         return statement
     line = expand(state, tokens)
     if line not in state.job.splitter:
-        state.spend(limits.NEW_LINE_COST + len(line))
+        state.spend(limits.PARSING_COST + len(line))
     return state.job.splitter[line]
 
 
@@ -151,7 +151,8 @@ def define(parser: Parser, opcode: Opcode) -> Action:
 def _value_of(state: Pass, text: str) -> str:
     parser = state.job.parser
     parser.start(text)
-    state.spend(limits.NEW_LINE_COST + len(text))
+    parser.cells_ahead = 0
+    state.spend(limits.PARSING_COST + len(text))
     try:
         expression = parser.expression()
     except TooDeepError:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from smalpy.cpu.fields import Field
 from smalpy.cpu.rows import Form
-from smalpy.tables.values import Address, Base, Item, Value
+from smalpy.tables.values import Address, Base, Item, Value, split
 
 
 class Site(Protocol):
@@ -52,7 +52,7 @@ class Encoder:
 
     @property
     def depends_on_address(self) -> bool:
-        return any(field.relative for _, field in self.holes)
+        return self.form.is_relative
 
     def encode(self, values: Sequence[Value], site: Site) -> Code | Misfit:
         codes = self.fit(values, site)
@@ -82,8 +82,8 @@ class Encoder:
         return codes
 
     def _code(self, position: int, field: Field, value: Value, site: Site) -> int | Misfit:
-        offset, base = (value, None) if isinstance(value, int) else value
-        if field.relative and base != site.base:
+        offset = value if isinstance(value, int) else value[0]
+        if field.relative and split(value)[1] != site.base:
             return Misfit("relocation", position, field)
         number = field.number(offset, site.mask, site.offset, self.size)
         code = field.code(number)

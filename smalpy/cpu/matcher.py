@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
 from smalpy.cpu.encoder import Encoder
 from smalpy.cpu.groups import Group
@@ -20,14 +19,36 @@ class _Node:
     def __init__(self) -> None:
         self.children: dict[str, tuple[Group, _Node]] = {}
         self.rows: list[tuple[int, Row, Codes]] = []
+        self.operand_counts: list[int] = []
+        self._steps: dict[tuple[str, ...], list[tuple[int, Codes, _Node]]] = {}
+
+    def child(self, group: Group) -> _Node:
+        self.operand_counts = sorted({*self.operand_counts, *group.operand_counts})
+        return self.children.setdefault(group.pattern, (group, _Node()))[1]
+
+    def steps(self, shapes: tuple[str, ...]) -> list[tuple[int, Codes, _Node]]:
+        """Each way in which these operands make one group: its variant, codes and next node."""
+        if shapes not in self._steps:
+            self._steps[shapes] = [
+                (variant, codes, child)
+                for group, child in self.children.values()
+                if len(shapes) in group.operand_counts
+                for variant, codes in group[" , ".join(shapes)]
+            ]
+        return self._steps[shapes]
 
 
-class Match(NamedTuple):
-    name: str
-    shapes: tuple[str, ...]
-    encoders: Sequence[Encoder]  # The shortest first, and then as the table lists them.
-    size_varies: bool
-    depends_on_address: bool
+class Match:
+    """The forms that fit: the shortest first, and then as the table lists them."""
+
+    def __init__(self, name: str, shapes: tuple[str, ...], encoders: Sequence[Encoder]) -> None:
+        self.name = name
+        self.shapes = shapes
+        self.encoders = encoders
+        self.size_varies = self.depends_on_address = False
+        for encoder in encoders:
+            self.size_varies |= encoder.size_varies or encoder.size != encoders[0].size
+            self.depends_on_address |= encoder.depends_on_address
 
     @property
     def hopeful(self) -> Encoder:
@@ -50,7 +71,7 @@ class Mnemonic:
         for order, (row, codes) in enumerate(self.rows):
             node = root
             for group in row.groups:
-                node = node.children.setdefault(group.pattern, (group, _Node()))[1]
+                node = node.child(group)
             node.rows.append((order, row, codes))
         return root
 
@@ -70,14 +91,7 @@ class Mnemonic:
         if match is None:
             found: list[tuple[int, int, int, Encoder]] = []
             self._search(self._root, shapes, (), (), found, within)
-            encoders = [encoder for *_, encoder in sorted(found)]
-            match = Match(
-                self.name,
-                shapes,
-                encoders,
-                any(each.size_varies or each.size != encoders[0].size for each in encoders),
-                any(each.depends_on_address for each in encoders),
-            )
+            match = Match(self.name, shapes, [each[-1] for each in sorted(found)])
             if not within:
                 self._matches[shapes] = match
         return match
@@ -97,12 +111,11 @@ class Mnemonic:
                     continue
                 encoder = make_encoder(row, choices, head_codes + codes, within)
                 found.append((encoder.size, order, len(found), encoder))
-        for group, child in node.children.values():
-            for count in group.operand_counts:
-                if count <= len(shapes):
-                    for variant, more in group[" , ".join(shapes[:count])]:
-                        rest = shapes[count:]
-                        self._search(child, rest, (*choices, variant), codes + more, found, within)
+        for count in node.operand_counts:
+            if count <= len(shapes):
+                rest = shapes[count:]
+                for variant, more, child in node.steps(shapes[:count]):
+                    self._search(child, rest, (*choices, variant), codes + more, found, within)
 
     def furthest(self, shapes: tuple[str, ...]) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""

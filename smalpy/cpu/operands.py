@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import repeat
+from typing import TYPE_CHECKING
 
 from smalpy.cpu.groups import VALUE
 from smalpy.diagnostics.faults import Fault, Flaw, Span
@@ -15,15 +16,19 @@ if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
 
 _CLOSERS = (")", "]")
+_BEFORE_NO_VALUE = (VALUE, "$", *_CLOSERS)
 _SIGNS = ("+", "-")
 
 
-class Operand(NamedTuple):
+class Operand:
     """`[BX+TABLE-1]` has the shape `[ BX + _ ]` and one expression."""
 
-    shape: str
-    expressions: Sequence[Expression]
-    span: Span
+    __slots__ = ("expressions", "shape", "span")
+
+    def __init__(self, shape: str, expressions: Sequence[Expression], span: Span) -> None:
+        self.shape = shape
+        self.expressions = expressions
+        self.span = span
 
 
 class OperandReader:
@@ -32,44 +37,29 @@ class OperandReader:
         self._keywords = cpu.keywords
         self._registers = cpu.registers
         self._parentheses_address = cpu.parentheses_address
-        self._known: dict[tuple[int, str], Operand] = {}
+        self._readers = repeat(self._operand)
 
     def read(self) -> list[Operand]:
-        """Read the parser's whole text. An operand met before at its column is not read again."""
+        """Read all of the text that the parser holds."""
         parser = self._parser
-        text = parser.text
         operands = []
-        start = 0
-        while text and start <= len(text):
-            end = text.find(",", start)
-            end = len(text) if end < 0 else end
-            operand = self._known.get((start, text[start:end]))
-            if operand is None:
-                operand = self._parse(start, self._parentheses_address)
-                end = parser.lexeme.lexpos
-                if not parser.flaws:
-                    self._known[start, text[start:end]] = operand
+        for operand in parser.operands(self._readers) if parser.text else ():
             if operand.shape:
                 operands.append(operand)
             elif not parser.syntax.skips_empty_operands:
                 parser.flaws.append(Flaw(Fault.BAD_VALUE, operand.span, "an operand is missing"))
-            start = end + (text[end : end + 1] in (",", ""))
-        parser.rest()
         return operands
 
-    def _parse(self, start: int, parentheses_address: bool) -> Operand:
-        parser, keywords = self._parser, self._keywords
-        parser.start(parser.text, start)
-        parser.keywords = keywords
+    def _operand(self, parser: Parser, is_bracketed_value: bool = False) -> Operand:
+        keywords = parser.keywords = self._keywords
+        parentheses_address = self._parentheses_address and not is_bracketed_value
         first = end = parser.lexeme.lexpos
         tokens: list[str] = []
         expressions: list[Expression] = []
         depth = 0
-        while not parser.at_end and (depth > 0 or parser.lexeme.value != ","):
+        while (word := (lexeme := parser.lexeme).value.upper()) and (depth > 0 or word != ","):
             if tokens and parser.syntax.commas_optional:
                 break
-            lexeme = parser.lexeme
-            word = lexeme.value.upper()
             previous = tokens[-1] if tokens else ""
             if (
                 word in _SIGNS
@@ -80,8 +70,13 @@ class OperandReader:
                 if word == "+":
                     parser.next_lexeme()
             elif previous == ")" and not depth and self._continues_expression(tokens):
-                return self._parse(start, parentheses_address=False)
-            elif previous in (VALUE, *_CLOSERS) or not self._at_value(tokens, parentheses_address):
+                parser.start(parser.text, first)
+                return self._operand(parser, is_bracketed_value=True)
+            elif (
+                word in keywords
+                or previous in _BEFORE_NO_VALUE
+                or not self._at_value(tokens, parentheses_address)
+            ):
                 parser.skip()
                 tokens += word if lexeme.type in (MARK, JUNK) else [_as_word(word)]
                 depth += (word in ("(", "[")) - (word in _CLOSERS)
@@ -115,7 +110,9 @@ class OperandReader:
         """Parentheses and signs may belong to an expression, or to the operand's pattern."""
         parser = self._parser
         lexeme, lookahead = parser.lexeme, parser.lookahead
-        if not self._starts_value(lexeme) or tokens[-1:] == ["$"]:
+        if lexeme.type in (NAME, NUMBER):
+            return True
+        if not self._starts_value(lexeme):
             return False
         if lexeme.value == "$" and lookahead.type in (NAME, NUMBER):  # A register, as in `$t0`.
             return False

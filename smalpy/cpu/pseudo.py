@@ -51,6 +51,9 @@ class _Scope:
     def count_use(self, symbol: Symbol) -> None:
         """The names in `means` are not the program's."""
 
+    def is_wanted(self, symbol: Symbol) -> bool:
+        return False
+
     def origin(self) -> Value:
         return self.location(0)
 

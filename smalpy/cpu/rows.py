@@ -154,6 +154,7 @@ class Form:
         self.row = row
         self.variant = variant
         self.leaves: Sequence[Field] = variant.leaves
+        self.is_relative = any(field.relative for field in self.leaves)
         self.forbidden = row.forbidden(variant)
         self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]
         self.size = sum([layout.cells for layout in self.layouts])

@@ -101,8 +101,11 @@ def _runs(module: Module, cpu: Cpu) -> list[Segment]:
         if cpu.cell % 8:
             items = [(1, cell) for cell in cpu.cells_of(items)]
         for width, value in items:
-            width *= cell_bytes
-            data += (offset_of(value) & ((1 << 8 * width) - 1)).to_bytes(width, order)
+            size, number = width * cell_bytes, value if isinstance(value, int) else value[0]
+            if size == 1:
+                data.append(number & 0xFF)
+            else:
+                data += (number & ((1 << 8 * size) - 1)).to_bytes(size, order)
     if any(run.end > _ADDRESS_SPACE for run in runs):
         raise ImageError("the program runs past the end of the 32-bit address space")
     return [run for run in runs if run.data]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.module import Chunk
-from smalpy.tables.values import WIDEST_ITEM
+from smalpy.tables.values import WIDEST_ITEM, Base
 from smalpy.targets import Target
 
 _SMAL_WIDTH = 28
+_ADDRESSES = ("+%08X:%s", " %08X:%s")  # Relocatable, and absolute.
 
 
 class CodeColumns:
@@ -28,23 +29,27 @@ class CodeColumns:
 
     def _item_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         """Items share a field while they follow one another and there is room."""
-        fields: list[str] = []
-        next_location = None
+        formats, masks = self._formats, self._masks
+        fields, field = [], ""
+        next_offset = -1
+        next_base: Base = None
         for offset, base, items, _, _ in chunks:
-            is_open = (offset, base) == next_location
+            room = _SMAL_WIDTH - len(field) if offset == next_offset and base == next_base else 0
             for width, value in items:
                 if isinstance(value, int):
-                    text = " " + self._formats[width] % (value & self._masks[width])
+                    text = " " + formats[width] % (value & masks[width])
                 else:
-                    text = "+" + self._formats[width] % (value[0] & self._masks[width])
-                if is_open and len(fields[-1]) + len(text) <= _SMAL_WIDTH:
-                    fields[-1] += text
+                    text = "+" + formats[width] % (value[0] & masks[width])
+                room -= len(text)
+                if room >= 0:
+                    field += text
                 else:
-                    fields.append(f"{' ' if base is None else '+'}{offset:08X}:{text}")
-                    is_open = True
-                offset = (offset + width) & 0xFFFFFFFF
-                next_location = offset, base
-        return fields or [""]
+                    fields.append(field)
+                    field = _ADDRESSES[base is None] % (offset & 0xFFFFFFFF, text)
+                    room = _SMAL_WIDTH - len(field)
+                offset += width
+                next_offset, next_base = offset & 0xFFFFFFFF, base
+        return [*fields[1:], field]
 
     def _cell_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         rows: list[tuple[int, list[int]]] = []

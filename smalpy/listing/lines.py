@@ -48,7 +48,9 @@ def listed_lines(
             if not is_wanted and (frame, index) not in faulty:
                 continue
         statement = frame.statements[index]
-        is_part = statement.continues_line and shown and rows[shown[-1]][0] is frame
+        is_part = (
+            statement.part and statement.continues_line and shown and rows[shown[-1]][0] is frame
+        )
         if not is_part and (shows_ends or statement.operation != END_OF_BLOCK):
             shown.append(position)
 

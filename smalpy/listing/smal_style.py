@@ -11,6 +11,7 @@ from smalpy.listing.lines import Line, listed_lines
 from smalpy.listing.pages import Pages, closing_line
 
 _TEXT_COLUMN = 36
+_ROW = f"%-{_TEXT_COLUMN - 8}s %5d  %s"
 
 
 def smal_listing(assembly: Assembly, pages: Pages) -> str:
@@ -25,7 +26,7 @@ def smal_listing(assembly: Assembly, pages: Pages) -> str:
 
 def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Sequence[Line]) -> None:
     """SMAL holds each line back until the next is listed, so a control acts a line early."""
-    fields, width = CodeColumns(assembly.target).fields, _TEXT_COLUMN - 8
+    fields = CodeColumns(assembly.target).fields
     numbers = assembly.main.line_numbers
     met = sum(len(line.controls) for line in lines)
     coming = [*[line.controls for line in lines], transcript.controls[met:]]
@@ -35,7 +36,7 @@ def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Sequ
         starts_page = controls and _obey(pages, controls)
         code, *more_code = fields(chunks) if chunks else [""]
         number = numbers[max(frame.main_index, 0) if frame.depth else index]
-        pages.source_row(f"{code:{width}} {number:5}  {frame.statements[index].text}")
+        pages.source_row(_ROW % (code, number, frame.statements[index].text))
         if errors:
             for row in _error_rows(errors):
                 pages.message_row(row)

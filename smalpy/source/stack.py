@@ -8,14 +8,24 @@ from typing import NamedTuple
 from smalpy.source.statement import Statement
 
 
-class Block(NamedTuple):
+class Block:
     """Statements ready to walk. The last is always a supplied END."""
 
-    statements: Sequence[Statement]
-    line_numbers: Sequence[int]
-    path: str
-    macro: str | None = None
-    work: int = 0  # What walking it costs, in the units of `limits`.
+    __slots__ = ("line_numbers", "macro", "path", "statements", "work")
+
+    def __init__(
+        self,
+        statements: Sequence[Statement],
+        line_numbers: Sequence[int],
+        path: str,
+        macro: str | None = None,
+        work: int = 0,
+    ) -> None:
+        self.statements = statements
+        self.line_numbers = line_numbers
+        self.path = path
+        self.macro = macro
+        self.work = work  # What walking it costs, in the units of `limits`.
 
 
 class Frame:

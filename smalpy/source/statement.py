@@ -82,7 +82,3 @@ class Statement:
 def label_span(label: Label) -> tuple[int, int]:
     name, column = label
     return column, column + len(name)
-
-
-def operand_characters(statements: Sequence[Statement]) -> int:
-    return sum([len(statement.operands) for statement in statements])

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from smalpy import limits
+from smalpy.source.reading import BLANKS
 from smalpy.source.stack import Block
-from smalpy.source.statement import Statement, operand_characters
+from smalpy.source.statement import Statement
 from smalpy.syntax.splitter import BLANK, Instructions
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.word_lines import WordSplitter
 from smalpy.tables.opcodes import OpType
 
 # A line number, and then perhaps the sign of a comment or of a listing control.
-_OPENING = re.compile(rf"{BLANK}*(?:[0-9]+(?![\w$]){BLANK}*)?(\*|\$[-+*])?")
-_NEEDS_CARE = re.compile(rf"{BLANK}*[0-9*$]|.*[!<^]").match
+_OPENING = rf"{BLANK}*(?:[0-9]+(?![\w$]){BLANK}*)?(\*|\$[-+*])?"
+_OPENERS = frozenset("0123456789*$")
 _IGNORE_OPERANDS = (OpType.NOTHING, OpType.TITLE, OpType.PAGE)
 _PIECE = re.compile(r"'[^']*'?|\^.|[<>;!]")
 
@@ -27,8 +28,9 @@ class DriSplitter(WordSplitter):
         }
 
     def __missing__(self, text: str) -> Statement:
-        if not _NEEDS_CARE(text):
-            return super().__missing__(text)
+        if not ("!" in text or "<" in text or "^" in text or text.lstrip(BLANKS)[:1] in _OPENERS):
+            statement = self[text] = self.split(text, 0, len(text))
+            return statement
         first, *followers = self._statements(text)
         if followers:
             first.followers = followers
@@ -39,7 +41,7 @@ class DriSplitter(WordSplitter):
         return first
 
     def _statements(self, text: str) -> Iterator[Statement]:
-        opening = _OPENING.match(text)
+        opening = re.match(_OPENING, text)
         assert opening  # Every part of the pattern is optional.
         start = opening.end()
         if opening[1]:
@@ -108,7 +110,7 @@ class DriSplitter(WordSplitter):
             statements += [statement, *statement.followers]
             line_numbers += [number] * (1 + len(statement.followers))
         followers = [each for statement in block.statements for each in statement.followers]
-        work = len(followers) + operand_characters(followers) // limits.CHARACTERS_PER_UNIT
+        work = sum(1 + len(each.operands) // limits.CHARACTERS_PER_UNIT for each in followers)
         return Block(statements, line_numbers, path, macro, block.work + work)
 
 

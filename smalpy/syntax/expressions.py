@@ -8,7 +8,7 @@ from typing import Protocol
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.syntax.operators import COMPARISONS, Binary, Unary
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, describe_base, join, split, weight_of, weighted
+from smalpy.tables.values import Value, describe_base, join, weight_of, weighted
 
 _SIGNS = {"add": 1, "keep": 1, "subtract": -1, "negate": -1}
 
@@ -23,6 +23,7 @@ class Scope(Protocol):
     def forward_reference(self, symbol: Symbol, span: Span) -> Value: ...
     def local_symbol(self, name: str) -> Symbol: ...
     def count_use(self, symbol: Symbol) -> None: ...
+    def is_wanted(self, symbol: Symbol) -> bool: ...
     def origin(self) -> Value: ...
     def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None: ...
 
@@ -202,13 +203,14 @@ def _apply_to_addresses(operator: Binary, left: int, right: int, mask: int) -> i
 def _apply_relocatable(
     operator: Binary, left: Value, right: Value, scope: Scope, span: Span
 ) -> Value:
-    (left_offset, left_base), (right_offset, right_base) = split(left), split(right)
+    left_offset, left_base = (left, None) if isinstance(left, int) else left
+    right_offset, right_base = (right, None) if isinstance(right, int) else right
     operation = operator.operation
+    recovery: Value
     if operation in ("add", "subtract"):
-        recovery: Value = operator.apply(left_offset, right_offset) & scope.mask
-        offset = split(recovery)[0]
-        if right_base is None:
-            return join(offset, left_base)
+        recovery = offset = operator.apply(left_offset, right_offset) & scope.mask
+        if right_base is None and left_base is not None:
+            return offset, left_base
         if operation == "add" and left_base is None:
             return join(offset, right_base)
         if operation == "subtract" and left_base == right_base:

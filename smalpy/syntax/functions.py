@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 _UNPLACED: Span = (0, 0)  # The parser gives each result the span of the whole call.
 
 
-def _asking(question: Callable[[Symbol], bool]) -> Callable[[Parser], Expression]:
+def _asking(question: Callable[[Scope, Symbol], bool]) -> Callable[[Parser], Expression]:
     def parse(parser: Parser) -> Expression:
         name = parser.name()
         if name is None:
             return Constant(1, _UNPLACED)
         symbol = parser.symbols.lookup(name.value)
-        return Computed(lambda scope: scope.mask if question(symbol) else 0, _UNPLACED)
+        return Computed(lambda scope: scope.mask if question(scope, symbol) else 0, _UNPLACED)
 
     return parse
 
@@ -73,8 +73,8 @@ def invalid_function(parser: Parser, name: Lexeme) -> Expression:
 
 
 FUNCTIONS: dict[str, Callable[[Parser], Expression]] = {
-    "is-set": _asking(lambda symbol: symbol.is_set),
-    "is-wanted": _asking(lambda symbol: bool(symbol.used_early) and not symbol.is_set),
+    "is-set": _asking(lambda scope, symbol: symbol.is_set),
+    "is-wanted": _asking(lambda scope, symbol: scope.is_wanted(symbol)),
     "base-number": _base_number,
     "offset": _offset,
     "relocate": _relocate,

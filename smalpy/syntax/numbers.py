@@ -8,6 +8,7 @@ from smalpy.diagnostics.faults import Fault, Flaw
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _DIGITS_OF_RADIX = [_DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(37)]
+_NUMBERS_REMEMBERED = 50_000
 _SURELY_CHEAP = 200  # `int` takes quadratic time, and refuses very long numbers.
 
 
@@ -36,6 +37,8 @@ class NumberReader(dict[str, tuple[int, Sequence[Flaw]]]):
         self._tidy = str.maketrans(syntax.zeros, "0" * len(syntax.zeros), syntax.spacers)
 
     def __missing__(self, text: str) -> tuple[int, Sequence[Flaw]]:
+        if len(self) == _NUMBERS_REMEMBERED:
+            self.clear()
         for pattern, radix in self._syntax.forms:
             if match := pattern.fullmatch(text):
                 result = self._read(match, radix) if radix else self._read_with_radix(match)

@@ -47,7 +47,7 @@ def binary_operations(bits: int, is_signed: bool, true: int) -> dict[str, Arithm
         return signed(offset, bits) if is_signed else offset
 
     def count(offset: int) -> int:
-        return min(max(number(offset), 0), bits)
+        return offset if offset < bits else 0 if number(offset) < 0 else bits
 
     def divide(left: int, right: int) -> int:
         return _toward_zero(number(left), number(right))

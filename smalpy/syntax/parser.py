@@ -1,8 +1,8 @@
 """The recursive-descent expression parser, driven by the operators and ranks of a table."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from operator import and_
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from smalpy import limits
 from smalpy.diagnostics.faults import Fault, Flaw, Span
@@ -20,7 +20,7 @@ from smalpy.syntax.expressions import (
     Step,
 )
 from smalpy.syntax.functions import FUNCTIONS, invalid_function
-from smalpy.syntax.lexer import END, MARK, NAME, NUMBER, REFERENCE, STRING
+from smalpy.syntax.lexer import END, KINDS, MARK, NAME, NUMBER, REFERENCE, STRING
 from smalpy.syntax.operators import Binary, Unary
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.window import Window, span_of
@@ -28,6 +28,8 @@ from smalpy.tables.opcodes import Opcode
 from smalpy.tables.symbols import SymbolTable
 
 T = TypeVar("T")
+
+_OPERANDS_REMEMBERED = 50_000
 
 
 class TooDeepError(Exception):
@@ -66,7 +68,54 @@ class Parser(Window):
         self.doubtful_operators: set[str] = set()  # Words that a later definition would make names.
         self._binary: _Spellings[Binary] = _Spellings(syntax.binary)
         self._unary: _Spellings[Unary] = _Spellings(syntax.unary)
-        self._has_word_prefixes = any(spelling.isalpha() for spelling in syntax.unary)
+        self._reduces = syntax.result_bits != syntax.bits
+        # Where the location counter moves between operands, one that reads it is never the same.
+        self._unrepeatable = syntax.location if syntax.location_moves else "\n"
+        self.known_operands: dict[tuple[object, int, str], Any] = {}
+        # How to parse a term, by the kind of its first lexeme.
+        has_word_prefixes = any(spelling.isalpha() for spelling in syntax.unary)
+        self._values = dict.fromkeys((*KINDS, END), self._other_value)
+        self._values |= {NUMBER: self._number, NAME: self._name}
+        prefixes = (MARK, NAME) if has_word_prefixes else (MARK,)
+        self._terms = self._values | dict.fromkeys(prefixes, self._prefixed)
+
+    def operands(self, readers: Iterable[Callable[["Parser"], T]]) -> Iterator[T]:
+        """Read the held text's operands, one with each reader, while both last.
+
+        An operand that was met before at its column is not even lexed again.
+        """
+        text, known = self.text, self.known_operands
+        start, lexed = 0, -2  # Where the next operand is, and where the window stands.
+        for read in readers:
+            end = text.find(",", start) + 1 or len(text) + 1
+            written = text[start:end]
+            operand = known.get((read, start, written))
+            if operand is None:
+                if start == lexed + 1:
+                    self.next_lexeme()
+                elif start != lexed:
+                    self.start(text, start)
+                operand = read(self)
+                lexed = self.lexeme.lexpos
+                if lexed + 1 != end:
+                    end = lexed + self._is_at_separator()
+                elif not self.flaws and self._unrepeatable not in written:
+                    if len(known) == _OPERANDS_REMEMBERED:
+                        known.clear()
+                    known[read, start, written] = operand
+            yield operand
+            if end > len(text):
+                self.lexeme = self.lookahead = self._end
+                return
+            start = end
+        self.start(text, start)
+
+    def _is_at_separator(self) -> bool:
+        if self.lexeme.value in ("", ","):
+            return True
+        if not self.syntax.commas_optional:
+            self.unexpected(Fault.COMMA_EXPECTED)
+        return False
 
     def expression(self) -> Expression:
         """Parse an operand, and pass any spare `)` after it."""
@@ -78,51 +127,63 @@ class Parser(Window):
     def operand_expression(self) -> Expression:
         """Parse an expression that may have more of an operand after it."""
         self._depth = 0
-        return self.reduced(self.subexpression(0))
+        expression = self._terms[self.lexeme.type]()
+        if self._binary[self.lexeme.value]:
+            expression = self._chain(expression, 0)
+        return self.reduced(expression) if self._reduces else expression
 
     def reduced(self, expression: Expression) -> Expression:
         """Some syntaxes calculate with more bits than they keep."""
         bits, span = self.syntax.result_bits, expression.span
-        if bits == self.syntax.bits:
+        if not self._reduces:
             return expression
         mask = (1 << bits) - 1
         if type(expression) is Constant:
             return Constant(expression.value & mask, span)
         return Chain(expression, [(Binary("and", 0, and_), span, Constant(mask, span))])
 
-    def subexpression(self, rank: int) -> Expression:
+    def subexpression(self, rank: int, first: Expression | None = None) -> Expression:
         """Parse terms joined by operators that bind tighter than `rank`."""
         self._depth += 1
         if self._depth > limits.EXPRESSION_DEPTH:
             raise TooDeepError(span_of(self.lexeme))
-        left = self._term()
+        expression = self._chain(first or self._terms[self.lexeme.type](), rank)
+        self._depth -= 1
+        return expression
+
+    def _chain(self, left: Expression, rank: int) -> Expression:
         steps: list[Step] = []
         operators = self._binary
-        while (operator := operators[self.lexeme.value]) and operator.rank > rank:
+        operator = operators[self.lexeme.value]
+        while operator and operator.rank > rank:
             if self.keywords and self.lookahead.value.upper() in self.keywords:
                 break
-            span = span_of(self.next_lexeme())
-            right = self.subexpression(operator.rank)
+            mark = self.next_lexeme()
+            right = self._terms[self.lexeme.type]()
+            following = operators[self.lexeme.value]
+            if following and following.rank > operator.rank:
+                right = self.subexpression(operator.rank, right)
+                following = operators[self.lexeme.value]
             if not steps and type(left) is Constant and type(right) is Constant and right.value:
-                value = operator.apply(left.value, right.value) & self._mask
-                left = Constant(value, (left.span[0], right.span[1]))
+                left.value = operator.apply(left.value, right.value) & self._mask
+                left.span = left.span[0], right.span[1]
             else:
-                steps.append((operator, span, right))
-        self._depth -= 1
+                steps.append((operator, span_of(mark), right))
+            operator = following
         return Chain(left, steps) if steps else left
 
-    def _term(self) -> Expression:
-        kind = self.lexeme.type
-        if kind != MARK and not (kind == NAME and self._has_word_prefixes):
-            return self._value()
-        operator = self._unary[self.lexeme.value]
+    def _prefixed(self) -> Expression:
+        kind, operator = self.lexeme.type, self._unary[self.lexeme.value]
         if operator is None or (kind == NAME and self._is_own_name(operator)):
-            return self._value()
+            return self._values[kind]()
         span = span_of(self.next_lexeme())
         if operator.operation == "is-blank":
             is_blank = not self.rest()
             return Constant(self.syntax.true * is_blank & self._mask, (span[0], len(self.text)))
-        operand = self._value() if self.syntax.one_sign else self.subexpression(operator.rank)
+        if self.syntax.one_sign:
+            operand = self._values[self.lexeme.type]()
+        else:
+            operand = self.subexpression(operator.rank)
         if type(operand) is Constant:
             return Constant(operator.apply(operand.value) & self._mask, (span[0], operand.span[1]))
         return Prefixed(operator, span, operand)
@@ -142,24 +203,29 @@ class Parser(Window):
         self.doubtful_operators.add(name)
         return False
 
-    def _value(self) -> Expression:
+    def _number(self) -> Expression:
         lexeme = self.lexeme
+        return Constant(self.number(), (lexeme.lexpos, lexeme.lexpos + len(lexeme.value)))
+
+    def _name(self) -> Expression:
+        syntax = self.syntax
+        if self.lookahead.value == "(" and syntax.functions:
+            return self._function_call()
+        lexeme = self.next_lexeme()
         text = lexeme.value
         span = lexeme.lexpos, lexeme.lexpos + len(text)
-        if lexeme.type == NUMBER:
-            return Constant(self.number(), span)
-        if lexeme.type == NAME:
-            if self.lookahead.value == "(" and self.syntax.functions:
-                return self._function_call()
-            self.next_lexeme()
-            if self.syntax.is_local(text):
-                return LocalReference(text, span)
-            if not self.syntax.references:
-                return self.reference(self.symbols.lookup(text), span)
-            prefix = min(self.syntax.references, key=len)
-            detail = f"{text} is not a number or a register; a name is written {prefix}{text}"
-            self.flaw(Fault.UNKNOWN_WORD, lexeme, detail)
-            return Faulty(span)
+        if syntax.local_prefix and syntax.is_local(text):
+            return LocalReference(text, span)
+        if not syntax.references:
+            return self.reference(self.symbols.lookup(text), span)
+        prefix = min(syntax.references, key=len)
+        detail = f"{text} is not a number or a register; a name is written {prefix}{text}"
+        self.flaw(Fault.UNKNOWN_WORD, lexeme, detail)
+        return Faulty(span)
+
+    def _other_value(self) -> Expression:
+        lexeme = self.lexeme
+        text, span = lexeme.value, span_of(lexeme)
         if lexeme.type == REFERENCE:
             return self._prefixed_name(self.next_lexeme().value, span)
         if text == "(" and self.syntax.has_parentheses:

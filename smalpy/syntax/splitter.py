@@ -15,7 +15,7 @@ from smalpy.source.reading import (
     with_plain_spaces,
 )
 from smalpy.source.stack import Block
-from smalpy.source.statement import Statement, operand_characters
+from smalpy.source.statement import Statement
 from smalpy.syntax.lexer import OPEN_STRING, STRING
 from smalpy.syntax.table import Syntax
 from smalpy.tables.opcodes import END_OF_BLOCK, NO_OPERATION
@@ -85,6 +85,10 @@ class Splitter(dict[str, Statement]):
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
     ) -> Block:
         """Split some lines. There is one more number than lines, for the supplied END."""
-        statements = [*map(self.__getitem__, lines), self.end]
-        work = len(statements) + operand_characters(statements) // limits.CHARACTERS_PER_UNIT
+        statements, characters = [], 0
+        for line in lines:
+            statements.append(statement := self[line])
+            characters += len(statement.operands)
+        statements.append(self.end)
+        work = len(statements) + characters // limits.CHARACTERS_PER_UNIT
         return Block(statements, numbers, path, macro, work)

@@ -27,11 +27,11 @@ class Window:
         self.start("")
 
     def start(self, text: str, column: int = 0) -> None:
-        self.hold(text)
-        self._lexer.input(text)
-        self._lexer.lexpos = column
-        self.lexeme = self._token() or self._end
-        self.lookahead = self._token() or self._end
+        lexer, end = self._lexer, self._end
+        lexer.input(text)
+        self.text, lexer.lexpos, end.lexpos = text, column, len(text)
+        self.lexeme = self._token() or end
+        self.lookahead = self._token() or end
 
     def hold(self, text: str) -> None:
         """Take a text without reading any of it, for a handler that goes its own way."""

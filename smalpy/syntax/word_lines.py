@@ -69,11 +69,9 @@ class WordSplitter(Splitter):
         assert match  # Every part of the pattern is optional.
         label, word, naming, operands = match.groups("")
         labels = [*earlier, (label, match.start(1))] if label else earlier
-        operation = self.fold(word)
-        column = match.start(2) if word else match.start(4)
-        statement = Statement(
-            text, labels, operation, column, operands.rstrip(BLANKS), match.start(4)
-        )
+        operation, column = self.fold(word), match.start(4)
+        start = match.start(2) if word else column
+        statement = Statement(text, labels, operation, start, operands.rstrip(BLANKS), column)
         may_be_label = naming or (self.by_column and not statement.is_indented)
         if operation in self._plain_operations and not may_be_label:
             return statement

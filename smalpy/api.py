@@ -10,9 +10,7 @@ from smalpy.assembler.onepass import run_passes
 from smalpy.assembler.prelude import Defines
 from smalpy.assembler.transcript import Detail
 from smalpy.errors import UsageError
-from smalpy.inputs import Inputs
 from smalpy.link.formats import FORMATS
-from smalpy.link.objectfile import MASK
 from smalpy.results import Assembled, Linked
 from smalpy.source.reading import read_text, unify_line_ends
 from smalpy.source.search import SearchPath
@@ -58,6 +56,9 @@ def link(
     listing: bool = False,
 ) -> Linked:
     """Link object files (`.o`) and sources, in order."""
+    from smalpy.inputs import Inputs
+    from smalpy.link.objectfile import MASK
+
     _check_format(format)
     if not all(0 <= (address or 0) <= MASK for address in (base, common_base)):
         raise UsageError("an address must fit in 32 bits")
@@ -74,6 +75,8 @@ def link_to_run(
     defines: Defines,
     base: int | None,
 ) -> Linked:
+    from smalpy.inputs import Inputs
+
     return Inputs(paths, target, _search(use_folders), defines, "none").link_to_run(base)
 
 

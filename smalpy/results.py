@@ -14,18 +14,14 @@ from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
 from smalpy.errors import UsageError
 from smalpy.link.formats import IMAGE_FORMATS, OBJECT
 from smalpy.link.image import Image
-from smalpy.link.linker import Linker
-from smalpy.link.objectfile import as_smal_items, write_object
-from smalpy.listing.dump import write_dump
 from smalpy.listing.options import ListingOptions, Medium
-from smalpy.listing.pages import without_form_feeds
-from smalpy.listing.text import write_listing
 from smalpy.source.reading import from_bytes, to_bytes
 from smalpy.source.stack import outwards
 from smalpy.tables.values import Base, split
 from smalpy.targets import Target
 
 if TYPE_CHECKING:
+    from smalpy.link.linker import Linker
     from smalpy.listing.parts import Part
 
 
@@ -112,6 +108,8 @@ class Result:
             self.image = Image(module, self.target, floor)
             self.code = self.image.with_origin_word()
         elif self.format == OBJECT:
+            from smalpy.link.objectfile import as_smal_items, write_object
+
             self.code = to_bytes(write_object(as_smal_items(module, self.target.cpu)))
         else:
             self.image = Image(module, self.target, floor)
@@ -127,6 +125,8 @@ class Assembled(Result):
         self.assemblies = [assembly]
         module = assembly.module
         if self.ok and self.format != OBJECT and self.target.syntax.is_relocatable:
+            from smalpy.link.linker import Linker
+
             linker = Linker([module], base=0, common_base=None)
             self.diagnostics += linker.diagnostics
             module = linker.program
@@ -143,6 +143,9 @@ class Assembled(Result):
     def _write_listing(self, medium: Medium, options: ListingOptions) -> bytes:
         if options.needs_document(medium):
             return super()._write_listing(medium, options)
+        from smalpy.listing.pages import without_form_feeds
+        from smalpy.listing.text import write_listing
+
         self._require_detail("listed", "all")
         text = write_listing(self.assembly, options.page_size)
         return to_bytes(text if options.form_feeds else without_form_feeds(text, options.page_size))
@@ -154,6 +157,8 @@ class Assembled(Result):
 
     @property
     def dump(self) -> str:
+        from smalpy.listing.dump import write_dump
+
         return write_dump(self.assembly.symbols)
 
 

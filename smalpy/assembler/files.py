@@ -6,8 +6,8 @@ import re
 from smalpy import limits
 from smalpy.assembler.conditionals import close_ifs_on_exit
 from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.leaving import abandon_frame
 from smalpy.assembler.linkage import start
-from smalpy.assembler.repeats import abandon_frame
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.diagnostics.suggest import closest
@@ -17,7 +17,7 @@ from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
-_QUOTED = re.compile("\"[^\"]*\"|'[^']*'")
+_QUOTED = "\"[^\"]*\"|'[^']*'"
 _FILE_GUESS_COST = 10  # Each candidate is looked up on disk as well as compared.
 
 
@@ -39,7 +39,7 @@ def use(parser: Parser, opcode: Opcode) -> Action:
 
 def file_name(parser: Parser, opcode: Opcode) -> tuple[str | None, Span]:
     """A file's name is taken as it is written, whatever the syntax makes of other strings."""
-    if quoted := _QUOTED.match(parser.text):
+    if quoted := re.match(_QUOTED, parser.text):
         parser.start(parser.text, quoted.end())
         return quoted[0][1:-1], quoted.span()
     if opcode.options.get("bare") and parser.text:

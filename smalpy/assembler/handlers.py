@@ -5,6 +5,7 @@ action. The action runs each time a pass assembles such a statement.
 """
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 
 from smalpy import limits
 from smalpy.assembler.state import Pass, in_line
@@ -17,7 +18,26 @@ from smalpy.tables.opcodes import Action, Opcode, OpType
 
 Handler = Callable[[Parser, Opcode], Action]
 
-HANDLERS: dict[OpType, Handler] = {}
+# The modules that register handlers, the most often needed first.
+_MODULES = (
+    "instructions", "data", "location", "definitions", "leaving", "files", "linkage", "unknown",
+    "listing_control", "conditionals", "flags", "macros", "nested", "text_macros", "repeats",
+    "mac_macros", "nasm_macros",
+)  # fmt: skip
+
+
+class _Handlers(dict[OpType, Handler]):
+    """Start-up is most of a small job, so a module is imported only when a program needs it."""
+
+    def __missing__(self, type: OpType) -> Handler:
+        for name in _MODULES:
+            import_module(f"smalpy.assembler.{name}")
+            if type in self:
+                return self[type]
+        raise KeyError(type)
+
+
+HANDLERS = _Handlers()
 _TAKE_RAW_TEXT: set[OpType] = set()
 
 
@@ -25,8 +45,8 @@ def handles(*types: OpType, raw: bool = False) -> Callable[[Handler], Handler]:
     """Register a handler. One that is `raw` gets `parser.text`, with nothing read from it."""
 
     def register(handler: Handler) -> Handler:
-        HANDLERS.update(dict.fromkeys(types, handler))
         _TAKE_RAW_TEXT.update(types if raw else ())
+        HANDLERS.update(dict.fromkeys(types, handler))
         return handler
 
     return register
@@ -56,7 +76,7 @@ def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:
 
 
 def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
-    parser = state.job.parser
+    parser, handler = state.job.parser, HANDLERS[opcode.type]
     if opcode.type in _TAKE_RAW_TEXT:
         parser.hold(statement.operands)
     else:
@@ -64,7 +84,7 @@ def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     parser.target = statement.target[0] if statement.target else ""
     parser.cells_ahead = 0
     try:
-        action = HANDLERS[opcode.type](parser, opcode)
+        action = handler(parser, opcode)
     except TooDeepError:
         state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
     left_over = parser.lexeme if parser.lexeme.value else None

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.handlers import do_nothing, handles
-from smalpy.assembler.instruction_faults import explain_misfit, explain_mismatch
 from smalpy.assembler.state import Pass
-from smalpy.cpu.describe import describe_field
 from smalpy.cpu.encoder import Code, Misfit, encode_shortest
 from smalpy.cpu.matcher import Match, Mnemonic
 from smalpy.cpu.operands import Operand
@@ -51,6 +49,8 @@ class Instruction:
             return _blank(match.hopeful.size)
         encoder, code = encode_shortest(match.encoders, values, state)
         if isinstance(code, Misfit):
+            from smalpy.assembler.instruction_faults import explain_misfit
+
             explain_misfit(state, code, match, encoder, self.expressions)
             return _blank(encoder.size)
         if warning := encoder.form.row.warning:
@@ -85,6 +85,8 @@ class Instruction:
                 and isinstance(expression, Reference)
                 and expression.symbol.value is None
             ):
+                from smalpy.cpu.describe import describe_field
+
                 hint = f"this operand must be {describe_field(field)}"
                 state.report.explain(state.place, expression.symbol.name, hint)
 
@@ -124,6 +126,8 @@ def _faulty(parser: Parser, mnemonic: Mnemonic, operands: list[Operand], match: 
 
     def run(state: Pass) -> None:
         if state.is_final and not has_flaws:
+            from smalpy.assembler.instruction_faults import explain_mismatch
+
             explain_mismatch(state, mnemonic, operands)
         state.put_object(*_blank(size))
 

@@ -13,7 +13,7 @@ from smalpy.source.search import SearchPath
 from smalpy.source.stack import Block
 from smalpy.source.statement import Statement
 from smalpy.syntax.parser import Parser, TooDeepError
-from smalpy.syntax.splitters import SPLITTERS
+from smalpy.syntax.splitters import splitter_for
 from smalpy.tables.opcodes import Opcode, OpcodeTable, OpType
 from smalpy.tables.pool import StringPool
 from smalpy.tables.symbols import SymbolTable
@@ -39,7 +39,7 @@ class Job:
         self.prefixes = {
             name for name, each in self.operations.items() if each.type is OpType.PREFIX
         }
-        self.splitter = SPLITTERS[syntax.splitter](syntax, self)
+        self.splitter = splitter_for(syntax, self)
         self.search_path = search_path
         self.suggester = Suggester()
         self.files: dict[str, Block] = {}

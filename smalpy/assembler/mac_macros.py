@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.macros import (
-    STYLES,
     Argument,
     Body,
     Formal,
@@ -166,4 +165,4 @@ def local(parser: Parser, opcode: Opcode) -> Action:
     return check
 
 
-STYLES["mac"] = MacroStyle(_heading, _body, _arguments, keeps_closing_labels=True)
+STYLES = {"mac": MacroStyle(_heading, _body, _arguments, keeps_closing_labels=True)}

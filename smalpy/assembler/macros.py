@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from smalpy import limits
@@ -18,6 +19,13 @@ from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.values import MODULE
 
+_STYLE_MODULES = {
+    "smal": "smal_macros",
+    "borrowed": "smal_macros",
+    "mac": "mac_macros",
+    "nasm": "nasm_macros",
+    "verbatim": "nasm_macros",
+}
 _BODY = Bracketing(frozenset({OpType.MACRO, OpType.REPEAT}), OpType.ENDMAC)
 
 # An argument's text, or how to work it out at the call.
@@ -52,7 +60,11 @@ class MacroStyle(NamedTuple):
     entry: Callable[[Pass, Macro], Opcode] | None = None
 
 
-STYLES: dict[str, MacroStyle] = {}
+def style_of(opcode: Opcode) -> MacroStyle:
+    name = opcode.options["style"]
+    module = import_module(f"smalpy.assembler.{_STYLE_MODULES[name]}")
+    style: MacroStyle = module.STYLES[name]
+    return style
 
 
 class Macro(Opcode):
@@ -104,7 +116,7 @@ def literal(text: str) -> str:
 
 @handles(OpType.MACRO)
 def definition(parser: Parser, opcode: Opcode) -> Action:
-    style = STYLES[opcode.options["style"]]
+    style = style_of(opcode)
     heading = style.heading(parser)
 
     def define(state: Pass) -> None:

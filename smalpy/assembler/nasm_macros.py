@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from smalpy.assembler.handlers import HANDLERS, action_for, do_nothing, handles
 from smalpy.assembler.macros import (
-    STYLES,
     Argument,
     Body,
     Formal,
@@ -145,5 +144,7 @@ def _verbatim(state: Pass, statements: Sequence[Statement], heading: Heading) ->
     return Body([literal(statement.text) for statement in statements])
 
 
-STYLES["nasm"] = MacroStyle(_heading, _body, _arguments, entry=_entry)
-STYLES["verbatim"] = MacroStyle(_heading, _verbatim, _arguments)
+STYLES = {
+    "nasm": MacroStyle(_heading, _body, _arguments, entry=_entry),
+    "verbatim": MacroStyle(_heading, _verbatim, _arguments),
+}

@@ -1,22 +1,6 @@
 """The driver: `onepass()`, called twice, or until addresses settle."""
 
-from smalpy.assembler import (  # noqa: F401  Importing a module registers its handlers.
-    conditionals,
-    data,
-    files,
-    flags,
-    instructions,
-    linkage,
-    listing_control,
-    location,
-    mac_macros,
-    macros,
-    nasm_macros,
-    nested,
-    repeats,
-    smal_macros,
-    unknown,
-)
+from smalpy.assembler import conditionals, files, linkage
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.definitions import forget_vanished, resolve_constants
 from smalpy.assembler.handlers import bind

@@ -13,7 +13,7 @@ Defines = Mapping[str, int | str | None]
 
 PRELUDE = "<define>"
 
-_C_HEXADECIMAL = re.compile("0[xX][0-9A-Fa-f]+")
+_C_HEXADECIMAL = "0[xX][0-9A-Fa-f]+"
 
 
 def prelude(job: Job, defines: Defines) -> Block | None:
@@ -25,7 +25,7 @@ def prelude(job: Job, defines: Defines) -> Block | None:
             raise UsageError(f"cannot define {name!r}: that is not a name")
         if value is None:
             value = syntax.true
-        elif isinstance(value, str) and _C_HEXADECIMAL.fullmatch(value):
+        elif isinstance(value, str) and re.fullmatch(_C_HEXADECIMAL, value):
             value = int(value, 16)
         if isinstance(value, int):
             value = "-" * (value < 0) + syntax.numbers.written.format(abs(value))

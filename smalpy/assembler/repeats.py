@@ -1,15 +1,14 @@
-"""Repeat blocks, and leaving an expansion early."""
+"""Repeat blocks."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import repeat
 
 from smalpy.assembler.handlers import handles
+from smalpy.assembler.leaving import next_round
 from smalpy.assembler.location import count_operand
 from smalpy.assembler.mac_macros import iteration
-from smalpy.assembler.macros import STYLES, Heading, store_macro
+from smalpy.assembler.macros import Heading, store_macro, style_of
 from smalpy.assembler.state import Pass
-from smalpy.diagnostics.faults import Fault
-from smalpy.source.stack import Block, Frame
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
@@ -29,7 +28,7 @@ def repeat_block(parser: Parser, opcode: Opcode) -> Action:
     def run(state: Pass) -> None:
         opening = state.frame.index
         arguments = rounds(state)
-        if macro := store_macro(state, heading, STYLES[opcode.options["style"]]):
+        if macro := store_macro(state, heading, style_of(opcode)):
             next_round(state, (macro.block_for(state, each) for each in arguments), opening)
 
     return run
@@ -44,54 +43,3 @@ def _counted(parser: Parser, opcode: Opcode) -> Rounds:
         return repeat((), count)
 
     return rounds
-
-
-def next_round(state: Pass, rounds: Iterator[Block], opening: int) -> None:
-    if block := next(rounds, None):
-        state.push(block)
-        state.frame.rounds, state.frame.call_index = rounds, opening
-
-
-@handles(OpType.END_OF_BLOCK)
-def end_of_block(parser: Parser, opcode: Opcode) -> Action:
-    closes_ifs = parser.syntax.expansions_close_ifs
-
-    def leave(state: Pass) -> None:
-        frame = state.frame
-        if closes_ifs and frame.block.macro is not None:
-            abandon_frame(state)
-        else:
-            state.pop()
-        if frame.rounds:
-            next_round(state, frame.rounds, frame.call_index)
-
-    return leave
-
-
-@handles(OpType.EXIT)
-def exit_expansion(parser: Parser, opcode: Opcode) -> Action:
-    def leave(state: Pass) -> None:
-        leaving = _frame_to_leave(state.frame, opcode)
-        if leaving is None:
-            detail = f"{opcode.name} has nothing to leave here"
-            state.error_in_line(Fault.UNMATCHED, state.statement.operation_span, detail)
-        while leaving and state.frame is not leaving.parent:
-            abandon_frame(state)
-
-    return leave
-
-
-def _frame_to_leave(frame: Frame | None, opcode: Opcode) -> Frame | None:
-    leaves = opcode.options["leaves"]
-    while frame and frame.block.macro is not None:
-        if leaves == "either" or (leaves == "repeat") == bool(frame.rounds):
-            return frame
-        frame = frame.parent
-    return None
-
-
-def abandon_frame(state: Pass) -> None:
-    """Leave the innermost expansion, with any rounds still to come and the IFs open in it."""
-    while state.open_ifs and state.open_ifs[-1][0] is state.frame:
-        state.open_ifs.pop()
-    state.pop()

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from smalpy.assembler.macros import (
-    STYLES,
     Argument,
     Body,
     Formal,
@@ -138,5 +137,7 @@ _ACTUALS: dict[str, Callable[[Parser], Argument]] = {
     "list": _list,
 }
 
-STYLES["smal"] = MacroStyle(_heading, _smal_body, _arguments)
-STYLES["borrowed"] = MacroStyle(_heading, _borrowed_body, _arguments)
+STYLES = {
+    "smal": MacroStyle(_heading, _smal_body, _arguments),
+    "borrowed": MacroStyle(_heading, _borrowed_body, _arguments),
+}

@@ -16,7 +16,7 @@ from smalpy.tables.values import offset_of, signed
 TOKEN = re.compile(
     r""""[^"]*"?|'[^']*'?|`(?:[^`\\]|\\.)*`?|;.*|%\+(?!\d)|[%$]?[\w.?@][\w$#@~.?]*|\s+|.""", re.S
 )
-_HEADING = re.compile(r"([A-Za-z_.?@][\w$#@~.?]*)(?:\(([^)]*)\))?\s*(.*)")
+_HEADING = r"([A-Za-z_.?@][\w$#@~.?]*)(?:\(([^)]*)\))?\s*(.*)"
 _PASTE = "%+"
 _UNEXPANDED_TESTS = ("defined", "macro")
 
@@ -127,7 +127,7 @@ def _actuals(tokens: Sequence[str], start: int) -> tuple[list[list[str]] | None,
 
 @handles(OpType.DEFINE, raw=True)
 def define(parser: Parser, opcode: Opcode) -> Action:
-    heading = _HEADING.fullmatch(parser.text)
+    heading = re.fullmatch(_HEADING, parser.text)
     if heading is None:
         parser.start(parser.text)
         parser.unexpected(Fault.NAME_EXPECTED)

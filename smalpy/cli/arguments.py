@@ -1,12 +1,11 @@
 """The commands and their flags."""
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from smalpy.cli.asm import run_asm
-from smalpy.cli.link import run_link
-from smalpy.cli.tables import run_disasm, run_targets
 from smalpy.link.formats import FORMATS
 from smalpy.listing.options import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
 from smalpy.version import VERSION
@@ -49,6 +48,8 @@ def _asm() -> ArgumentParser:
 
 
 def _link() -> ArgumentParser:
+    from smalpy.cli.link import run_link
+
     parser = _command("smalpy link", "Link object files and sources, in order.", run_link)
     parser.add_argument("files", nargs="+", metavar="FILE", help="an object file (.o) or a source")
     _source_flags(parser)
@@ -100,6 +101,8 @@ def _grade() -> ArgumentParser:
 
 
 def _disasm() -> ArgumentParser:
+    from smalpy.cli.tables import run_disasm
+
     parser = _command("smalpy disasm", "Print source that assembles back to IMAGE.", run_disasm)
     add = parser.add_argument
     add("image", metavar="IMAGE", help="a flat image, Intel HEX (.hex) or S-records (.srec)")
@@ -110,6 +113,8 @@ def _disasm() -> ArgumentParser:
 
 
 def _targets() -> ArgumentParser:
+    from smalpy.cli.tables import run_targets
+
     parser = _command("smalpy targets", "List the targets, or describe one.", run_targets)
     parser.add_argument("target", nargs="?", metavar="TARGET", help="a name, or a table's path")
     parser.add_argument("--markdown", action="store_true", help="print Markdown")
@@ -126,8 +131,22 @@ _COMMANDS = {
 }
 
 
+_OPERANDS = {
+    "grade": "ASSIGNMENT.toml SUBMISSION...",
+    "disasm": "-t TARGET IMAGE",
+    "targets": "[TARGET]",
+}
+
+
 def _command(name: str, description: str, run: Callable[[Namespace], int]) -> ArgumentParser:
-    parser = ArgumentParser(name, description=description, allow_abbrev=False)
+    # Given a usage line and a width, argparse does not work them out at every start.
+    parser = ArgumentParser(
+        name,
+        usage=f"%(prog)s [options] {_OPERANDS.get(name.rpartition(' ')[2], 'FILE...')}",
+        description=description,
+        formatter_class=partial(HelpFormatter, width=80),
+        allow_abbrev=False,
+    )
     parser.add_argument("--version", action="version", version=f"smalpy {VERSION}")
     parser.set_defaults(run=run)
     return parser

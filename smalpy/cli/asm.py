@@ -16,7 +16,6 @@ from smalpy.cli.finish import (
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output
 from smalpy.errors import UsageError
 from smalpy.listing.options import medium_of
-from smalpy.listing.text import printout
 from smalpy.results import Assembled
 from smalpy.source.reading import read_text, to_bytes
 from smalpy.targets import choose_target, load_target
@@ -70,6 +69,8 @@ def _with_suffix(path: str, suffix: str) -> str:
 
 
 def _printouts(options: Namespace, result: Assembled, code_path: str, copy: str) -> list[Output]:
+    from smalpy.listing.text import printout
+
     data = to_bytes(printout(result.assembly, result.image, code_path, options.fast))
     is_screen_taken = STANDARD_OUTPUT in (options.output, options.depfile, *options.listings)
     paths = [] if is_screen_taken or options.json or options.no_listing else [STANDARD_OUTPUT]

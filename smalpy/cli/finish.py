@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 
 from smalpy.cli import console
-from smalpy.cli.depfile import make_rule
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output, write_outputs
 from smalpy.errors import SmalpyError, UsageError
 from smalpy.link.formats import IMAGE_FORMATS
@@ -72,6 +71,8 @@ def finish(
     if result.ok:
         outputs.insert(0, Output(code_path, result.code_for(code_path)))
         if options.depfile:
+            from smalpy.cli.depfile import make_rule
+
             outputs.append(Output(options.depfile, make_rule(code_path, result.files)))
     write_outputs(outputs, [*options.files, *result.files])
     show = console.show_json if options.json else console.show_summary

@@ -1,7 +1,6 @@
 """Diagnostics as they appear on a terminal."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -14,12 +13,12 @@ _LONGEST_MESSAGE = 600
 _CONTEXT = 100
 
 # Control characters, marks that reorder or break lines, and stray bytes.
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
     """Replace whatever a terminal would obey with a visible sign, one for one."""
-    return _UNPRINTABLE.sub(_substitute, text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, _substitute, text)
 
 
 def _substitute(match: re.Match[str]) -> str:
@@ -88,6 +87,8 @@ def _underlined(excerpt: Excerpt) -> tuple[str, str]:
 
 
 def _width(text: str) -> int:
+    import unicodedata
+
     return sum(
         0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF")
         for each in text

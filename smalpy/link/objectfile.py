@@ -13,7 +13,7 @@ from smalpy.errors import ImageError
 from smalpy.source.reading import NO_BREAK_SPACES, split_lines, with_plain_spaces
 from smalpy.source.stack import Block, Frame, in_file
 from smalpy.source.statement import Statement
-from smalpy.tables.values import MODULE, Base, Item, Value, join, round_up, signed, split
+from smalpy.tables.values import MODULE, Base, Item, ItemTexts, Value, join, round_up, signed, split
 
 BITS = 32
 MASK = (1 << BITS) - 1
@@ -36,7 +36,7 @@ ENDIF
 
 _VALUE = r"#(?P<offset>[0-9A-F]{1,8})(?:\+R(?P<base>\w*))?|R(?P<bare>\w*)"
 _LINE = re.compile(rf"(?P<kind>[BHTWS]|\.=|R(?P<export>\w+)=)(?:{_VALUE})")
-_COMMON_HEAD = re.compile(r"IF\\DEF\(S(\w+)\)\nS\1=#([0-9A-F]{1,8})")
+_COMMON_HEAD = r"IF\\DEF\(S(\w+)\)\nS\1=#([0-9A-F]{1,8})"
 
 
 def as_smal_items(module: Module, cpu: Cpu) -> Module:
@@ -69,19 +69,16 @@ def write_object(module: Module) -> str:
 def _object_lines(module: Module) -> Iterator[str]:
     yield "R=.\n"
     counter, counter_base = split((0, MODULE))
-    written = 0
+    texts, written = ItemTexts(_item_line), 0
     for common in [*module.commons, None]:
         end = common.position if common else len(module.chunks)
         for offset, base, items, _, _ in module.chunks[written:end]:
             if items and (offset != counter or base != counter_base):
                 counter, counter_base = offset, base
                 yield f".={_written(join(offset, base))}\n"
-            for width, value in items:
-                counter += width
-                if isinstance(value, int):
-                    yield _ABSOLUTE_ITEMS[width] % (value & _ITEM_MASKS[width])
-                else:
-                    yield f"{_LETTERS[width]}{_written(value)}\n"
+            for item in items:
+                counter += item[0]
+                yield texts[item]
             counter &= MASK
         written = end
         if common:
@@ -94,6 +91,12 @@ def _object_lines(module: Module) -> Iterator[str]:
         yield f"S{_written(module.start.value)}\n"
     for name, export in module.exports.items():
         yield f"R{name}={_written(export.value)}\n"
+
+
+def _item_line(width: int, value: Value) -> str:
+    if isinstance(value, int):
+        return _ABSOLUTE_ITEMS[width] % (value & _ITEM_MASKS[width])
+    return f"{_LETTERS[width]}{_written(value)}\n"
 
 
 def _written(value: Value) -> str:
@@ -140,7 +143,7 @@ def read_object(text: str, path: str) -> Module:
 
 
 def _read_common(module: Module, lines: list[str], frame: Frame, index: int) -> Common:
-    head = _COMMON_HEAD.fullmatch("\n".join(lines[:2]))
+    head = re.fullmatch(_COMMON_HEAD, "\n".join(lines[:2]))
     if head is None or lines != _COMMON.format(name=head[1], size=head[2]).split():
         raise _not_an_object(frame, index, "this line is no item, address, common or export")
     return Common(head[1], int(head[2], 16), len(module.chunks))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.module import Chunk
-from smalpy.tables.values import WIDEST_ITEM, Base
+from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Value
 from smalpy.targets import Target
 
 _SMAL_WIDTH = 28
@@ -23,23 +23,21 @@ class CodeColumns:
         else:
             self.width = self.address_digits + 1 + target.listed_cells * (self._digits + 1)
             self.fields = self._cell_fields
+        self._texts = ItemTexts(self._item_text)
         widths = range(WIDEST_ITEM + 1)
         self._formats = [f"%0{self._digits * width}X " for width in widths]
         self._masks = [(1 << target.cpu.cell * width) - 1 for width in widths]
 
     def _item_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         """Items share a field while they follow one another and there is room."""
-        formats, masks = self._formats, self._masks
+        texts = self._texts
         fields, field = [], ""
         next_offset = -1
         next_base: Base = None
         for offset, base, items, _, _ in chunks:
             room = _SMAL_WIDTH - len(field) if offset == next_offset and base == next_base else 0
-            for width, value in items:
-                if isinstance(value, int):
-                    text = " " + formats[width] % (value & masks[width])
-                else:
-                    text = "+" + formats[width] % (value[0] & masks[width])
+            for item in items:
+                text = texts[item]
                 room -= len(text)
                 if room >= 0:
                     field += text
@@ -47,9 +45,16 @@ class CodeColumns:
                     fields.append(field)
                     field = _ADDRESSES[base is None] % (offset & 0xFFFFFFFF, text)
                     room = _SMAL_WIDTH - len(field)
-                offset += width
+                offset += item[0]
+            if items:
                 next_offset, next_base = offset & 0xFFFFFFFF, base
-        return [*fields[1:], field]
+        fields.append(field)
+        return fields[1:] or fields
+
+    def _item_text(self, width: int, value: Value) -> str:
+        if isinstance(value, int):
+            return " " + self._formats[width] % (value & self._masks[width])
+        return "+" + self._formats[width] % (value[0] & self._masks[width])
 
     def _cell_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         rows: list[tuple[int, list[int]]] = []

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from itertools import groupby
 
 from smalpy.assembler.module import Chunk
 from smalpy.assembler.transcript import Control, Transcript
@@ -12,17 +12,24 @@ from smalpy.source.stack import Frame, Place, outwards
 from smalpy.tables.opcodes import END_OF_BLOCK
 
 
-class Line(NamedTuple):
-    frame: Frame
-    index_: int
-    offset: int
-    chunks: Sequence[Chunk]  # Its own, and those of the lines after it that are not shown.
-    diagnostics: Sequence[Diagnostic]
-    controls: Sequence[Control]  # Its own, and those of the lines before it that are not shown.
+class Line:
+    __slots__ = ("chunks", "controls", "diagnostics", "frame", "index", "offset")
+
+    def __init__(self, frame: Frame, index: int, offset: int, chunks: Sequence[Chunk]) -> None:
+        self.frame = frame
+        self.index = index
+        self.offset = offset
+        self.chunks = chunks  # Its own, and those of the lines after it that are not shown.
+        self.diagnostics: Sequence[Diagnostic] = ()
+        self.controls: Sequence[Control] = ()  # Its own, and those of the hidden lines before it.
+
+    @property
+    def place(self) -> Place:
+        return self.frame, self.index
 
     @property
     def text(self) -> str:
-        return self.frame.statements[self.index_].text
+        return self.frame.statements[self.index].text
 
 
 def listed_lines(
@@ -48,23 +55,25 @@ def listed_lines(
             if not is_wanted and (frame, index) not in faulty:
                 continue
         statement = frame.statements[index]
-        is_part = (
-            statement.part and statement.continues_line and shown and rows[shown[-1]][0] is frame
-        )
-        if not is_part and (shows_ends or statement.operation != END_OF_BLOCK):
+        if statement.part and statement.continues_line and shown and rows[shown[-1]][0] is frame:
+            continue
+        if shows_ends or statement.operation != END_OF_BLOCK:
             shown.append(position)
 
-    controls = defaultdict(list)
-    for control in transcript.controls:
-        controls[bisect_left(shown, control.position)].append(control)
-    messages = _by_line(diagnostics, [rows[position][:2] for position in shown])
-    ends = [*[rows[position][2] for position in shown[1:]], len(chunks)]
-    return [
-        Line(frame, index, offset, chunks[first:end], messages.get(n, ()), controls.get(n, ()))
-        for n, ((frame, index, first, offset), end) in enumerate(
-            zip(map(rows.__getitem__, shown), ends, strict=False)
-        )
-    ]
+    lines, end = [], len(chunks)
+    for position in reversed(shown):
+        frame, index, first, offset = rows[position]
+        lines.append(Line(frame, index, offset, chunks[first:end]))
+        end = first
+    lines.reverse()
+    for number, controls in groupby(transcript.controls, lambda c: bisect_left(shown, c.position)):
+        if number < len(lines):
+            lines[number].controls = [*controls]
+    if diagnostics and lines:
+        places = [line.place for line in lines]
+        for number, messages in _by_line(diagnostics, places).items():
+            lines[number].diagnostics = messages
+    return lines
 
 
 def _by_line(
@@ -72,7 +81,7 @@ def _by_line(
 ) -> dict[int, list[Diagnostic]]:
     """A diagnostic of a line that is not shown goes with the nearest call or line that is."""
     messages: dict[int, list[Diagnostic]] = defaultdict(list)
-    numbers = {place: n for n, place in enumerate(places)} if diagnostics else {}
+    numbers = {place: n for n, place in enumerate(places)}
     for diagnostic in diagnostics:
         for frame, index in outwards(diagnostic.place):
             while (frame, index) not in numbers and frame.statements[index].continues_line:

@@ -77,12 +77,12 @@ class Part:
         """With `folds`, every expansion is kept, whether or not it is asked for."""
         asked = self._select(options)
         lines = self._select(options._replace(macros=True)) if folds else asked
-        places = {line[:2] for line in asked}
-        self._lines = [(line, f"{prefix}{n}", line[:2] in places) for n, line in enumerate(lines)]
+        places = {line.place for line in asked}
+        self._lines = [(line, f"{prefix}{n}", line.place in places) for n, line in enumerate(lines)]
         self.anchors = {}
         for line, anchor, _ in self._lines:
             if line.frame.block.macro is None:
-                self.anchors.setdefault(self.position(line[:2]), anchor)
+                self.anchors.setdefault(self.position(line.place), anchor)
 
     def _select(self, options: ListingOptions) -> list[Line]:
         opened: dict[Frame, bool] = {}
@@ -106,7 +106,7 @@ class Part:
 
     def _is_skipped(self, line: Line) -> bool:
         is_bare = not (line.chunks or line.diagnostics or line.controls)
-        return is_bare and line[:2] in self.assembly.transcript.skipped
+        return is_bare and line.place in self.assembly.transcript.skipped
 
     def entries(self, link_of: Callable[[Part, Symbol], str]) -> Iterator[Entry]:
         colourist = Colourist(self.assembly)
@@ -121,12 +121,12 @@ class Part:
         files_seen: set[Frame] = set()
 
         def link(name: str) -> str:
-            locals_ = (each for each in used_at[line[:2]] if each.name.endswith(name))
+            locals_ = (each for each in used_at[line.place] if each.name.endswith(name))
             symbol = next(locals_, None) if is_local(name) else symbols.get(pool[name])
             return link_of(self, symbol) if symbol else ""
 
         for line, anchor, is_asked_for in self._lines:
-            (file, index), depth = self.caller(line[:2])
+            (file, index), depth = self.caller(line.place)
             if reading is not None and file is not reading:
                 name, is_new = file_title(file.block.path), file not in files_seen
                 yield Heading(f"{anchor}f", name if is_new else f"{name}, continued", 2 - is_new)
@@ -136,7 +136,7 @@ class Part:
             for control in line.controls:
                 if control.kind == "subtitle" and control.text:
                     yield Heading(f"{anchor}s{control.position}", printable(control.text), 1)
-            runs = colourist.runs(line.frame.statements[line.index_], link)
+            runs = colourist.runs(line.frame.statements[line.index], link)
             if self._is_skipped(line):
                 runs = [run._replace(role="faint") for run in runs]
             messages = [_message(each, line) for each in line.diagnostics]

@@ -28,20 +28,21 @@ def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Sequ
     """SMAL holds each line back until the next is listed, so a control acts a line early."""
     fields = CodeColumns(assembly.target).fields
     numbers = assembly.main.line_numbers
-    met = sum(len(line.controls) for line in lines)
-    coming = [*[line.controls for line in lines], transcript.controls[met:]]
+    coming = [line.controls for line in lines]
+    coming.append(transcript.controls[sum(map(len, coming)) :])
     if _obey(pages, coming[0]):
         pages.header()
-    for (frame, index, _, chunks, errors, _), controls in zip(lines, coming[1:], strict=True):
+    for line, controls in zip(lines, coming[1:], strict=True):
+        frame, index = line.frame, line.index
         starts_page = controls and _obey(pages, controls)
-        code, *more_code = fields(chunks) if chunks else [""]
+        code = fields(line.chunks) if line.chunks else [""]
         number = numbers[max(frame.main_index, 0) if frame.depth else index]
-        pages.source_row(_ROW % (code, number, frame.statements[index].text))
-        if errors:
-            for row in _error_rows(errors):
+        pages.source_row(_ROW % (code[0], number, frame.statements[index].text))
+        if line.diagnostics:
+            for row in _error_rows(line.diagnostics):
                 pages.message_row(row)
-        if more_code:
-            pages.code_rows(more_code)
+        if len(code) > 1:
+            pages.code_rows(code[1:])
         if starts_page:
             pages.header()
 

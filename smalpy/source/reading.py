@@ -8,9 +8,9 @@ import webencodings
 from smalpy import limits
 from smalpy.errors import FileError
 
-# Blanks include the no-break space of text pasted from a web page, in UTF-8 or Latin-1.
+# Text pasted from a web page has these, in UTF-8 or Latin-1.
 NO_BREAK_SPACES = "\xa0\udca0"
-BLANKS = " \t\f\v" + NO_BREAK_SPACES
+BLANKS = " \t\f\v\xa0"
 
 
 def to_bytes(text: str) -> bytes:

@@ -24,17 +24,12 @@ class BareLabel(NamedTuple):
 class Statement:
     """Labels, an operation and its operands. Equal lines share one, so it has no line number."""
 
-    # The passes fill these in: the entry that the operation last named, and its parse.
-    opcode: Opcode | None = None
-    action: Action
+    __slots__ = (
+        "action", "bare_label", "flaws", "followers", "labels", "opcode", "operand_column",
+        "operands", "operation", "operation_column", "part", "target", "text",
+    )  # fmt: skip
 
-    # Few statements have these, so they cost nothing until a splitter sets them.
-    target: Label | None = None  # The name that an assignment or definition gives.
-    flaws: Sequence[Flaw] = ()
-    bare_label: BareLabel | None = None
-    # A line with several statements: each has the whole text, and knows its own part.
-    followers: Sequence[Statement] = ()
-    part: slice | None = None
+    action: Action  # The parse of its operands, as `opcode` reads them.
 
     def __init__(
         self,
@@ -51,7 +46,13 @@ class Statement:
         self.operation_column = operation_column
         self.operands = operands
         self.operand_column = operand_column
-        self.opcode = None
+        self.opcode: Opcode | None = None  # The entry that the operation last named.
+        self.target: Label | None = None  # The name that an assignment or definition gives.
+        self.flaws: Sequence[Flaw] = ()
+        self.bare_label: BareLabel | None = None
+        # A line with several statements: each has the whole text, and knows its own part.
+        self.followers: Sequence[Statement] = ()
+        self.part: slice | None = None
 
     @property
     def own_text(self) -> str:

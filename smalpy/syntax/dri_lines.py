@@ -16,7 +16,7 @@ from smalpy.tables.opcodes import OpType
 _OPENING = rf"{BLANK}*(?:[0-9]+(?![\w$]){BLANK}*)?(\*|\$[-+*])?"
 _OPENERS = frozenset("0123456789*$")
 _IGNORE_OPERANDS = (OpType.NOTHING, OpType.TITLE, OpType.PAGE)
-_PIECE = re.compile(r"'[^']*'?|\^.|[<>;!]")
+_PIECE = r"'[^']*'?|\^.|[<>;!]"
 
 
 class DriSplitter(WordSplitter):
@@ -117,7 +117,7 @@ class DriSplitter(WordSplitter):
 def _end_of_code(text: str, start: int, brackets_group: bool) -> int:
     """The first `;` or `!` outside strings, and perhaps outside angle brackets."""
     depth = 0
-    for piece in _PIECE.finditer(text, start):
+    for piece in re.compile(_PIECE).finditer(text, start):
         mark = piece[0]
         if mark == "<" and brackets_group:
             depth += 1

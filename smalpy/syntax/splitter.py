@@ -16,7 +16,7 @@ from smalpy.source.reading import (
 )
 from smalpy.source.stack import Block
 from smalpy.source.statement import Statement
-from smalpy.syntax.lexer import OPEN_STRING, STRING
+from smalpy.syntax.lexer import STRING
 from smalpy.syntax.table import Syntax
 from smalpy.tables.opcodes import END_OF_BLOCK, NO_OPERATION
 
@@ -76,8 +76,7 @@ class Splitter(dict[str, Statement]):
             text = from_bytes(to_bytes(text).expandtabs())
         lines = split_lines(text)
         if any(space in text for space in NO_BREAK_SPACES):
-            strings = [self.syntax.patterns.get(kind, "(?!)") for kind in (STRING, OPEN_STRING)]
-            kept = "|".join([*strings, ";.*"])
+            kept = self.syntax.patterns.get(STRING, "(?!)") + "|;.*"
             lines = [with_plain_spaces(line, NO_BREAK_SPACES, kept) for line in lines]
         return self.block(lines, range(1, len(lines) + 2), path)
 

@@ -1,15 +1,20 @@
 """The line splitters, by the names that syntax tables give them."""
 
-from smalpy.syntax.dri_lines import DriSplitter
-from smalpy.syntax.nasm_lines import NasmSplitter
-from smalpy.syntax.smal_lines import SmalSplitter
-from smalpy.syntax.splitter import Splitter
-from smalpy.syntax.word_lines import ColumnSplitter, WordSplitter
+from importlib import import_module
 
-SPLITTERS: dict[str, type[Splitter]] = {
-    "smal": SmalSplitter,
-    "words": WordSplitter,
-    "columns": ColumnSplitter,
-    "nasm": NasmSplitter,
-    "dri": DriSplitter,
+from smalpy.syntax.splitter import Instructions, Splitter
+from smalpy.syntax.table import Syntax
+
+_SPLITTERS = {
+    "smal": ("smal_lines", "SmalSplitter"),
+    "words": ("word_lines", "WordSplitter"),
+    "columns": ("word_lines", "ColumnSplitter"),
+    "nasm": ("nasm_lines", "NasmSplitter"),
+    "dri": ("dri_lines", "DriSplitter"),
 }
+
+
+def splitter_for(syntax: Syntax, instructions: Instructions) -> Splitter:
+    module, name = _SPLITTERS[syntax.splitter]
+    kind: type[Splitter] = getattr(import_module(f"smalpy.syntax.{module}"), name)
+    return kind(syntax, instructions)

@@ -57,7 +57,7 @@ class WordSplitter(Splitter):
             rf"{BLANK}*(?:({syntax.word}){BLANK}*{colon}{BLANK}*)?({word})?{BLANK}*"
             rf"(?=((?i:{naming or '(?!)'}))|)((?:{operands})*)"
         ).match
-        self._first_word = re.compile(word).match
+        self._word = word
 
     def __missing__(self, text: str) -> Statement:
         statement = self[text] = self.split(text, 0, len(text))
@@ -120,7 +120,7 @@ class WordSplitter(Splitter):
         )
 
     def _starts_with_operation(self, statement: Statement) -> bool:
-        word = self._first_word(statement.operands)
+        word = re.match(self._word, statement.operands)
         return bool(word and self.fold(word[0]) in self._operations)
 
     def _bare_label(self, labelled: Statement, as_operation: Statement) -> BareLabel:

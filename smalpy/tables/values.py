@@ -3,6 +3,8 @@
 Most values are absolute, so those are plain integers and cost nothing to build.
 """
 
+from collections.abc import Callable
+
 # A base is None (absolute), MODULE, or the pooled name of an external or common.
 Base = str | None
 MODULE = ""
@@ -22,6 +24,19 @@ class Address(int):
     """
 
     weight = 1
+
+
+class ItemTexts(dict[Item, str]):
+    """Writes items. Those of one cell are common and few, so their texts are remembered."""
+
+    def __init__(self, write: Callable[[int, Value], str]) -> None:
+        self._write = write
+
+    def __missing__(self, item: Item) -> str:
+        text = self._write(item[0], item[1])
+        if item[0] == 1:
+            self[item] = text
+        return text
 
 
 def weight_of(number: int) -> int:

@@ -23,3 +23,6 @@ CELLS_PER_UNIT = 16
 # Sizing passes go on while both of these allow, but at least the least number are made.
 SETTLING_PASSES = range(20, 1000)
 SETTLING_WORK = 1_000_000
+
+# In a source of more lines than this, each pass parses them afresh, which halves the memory.
+VAST_SOURCE = 250_000

@@ -110,7 +110,7 @@ class Result:
         elif self.format == OBJECT:
             from smalpy.link.objectfile import as_smal_items, write_object
 
-            self.code = to_bytes(write_object(as_smal_items(module, self.target.cpu)))
+            self.code = write_object(as_smal_items(module, self.target.cpu))
         else:
             self.image = Image(module, self.target, floor)
             self.code = IMAGE_FORMATS[self.format].write(self.image)
@@ -147,8 +147,10 @@ class Assembled(Result):
         from smalpy.listing.text import write_listing
 
         self._require_detail("listed", "all")
-        text = write_listing(self.assembly, options.page_size)
-        return to_bytes(text if options.form_feeds else without_form_feeds(text, options.page_size))
+        data = write_listing(self.assembly, options.page_size)
+        if options.form_feeds:
+            return data
+        return to_bytes(without_form_feeds(from_bytes(data), options.page_size))
 
     def parts(self) -> list[Part]:
         from smalpy.listing.parts import Part

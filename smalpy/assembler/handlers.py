@@ -62,8 +62,17 @@ def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     key = statement.operands if target is None else (target[0], statement.operands)
     action = opcode.actions.get(key)
     if action is None:
+        # A line of a file runs once in a pass, so its parse is the least worth keeping.
+        is_vast = state.job.source_lines > limits.VAST_SOURCE
+        if is_vast and state.frame.block.macro is None and opcode.type is not OpType.TEST:
+            return _parse_afresh
         action = opcode.actions[key] = _parse(state, statement, opcode)
     return action
+
+
+def _parse_afresh(state: Pass) -> bool | None:
+    assert state.statement.opcode  # It has been bound.
+    return _parse(state, state.statement, state.statement.opcode)(state)
 
 
 def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:

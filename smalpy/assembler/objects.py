@@ -80,7 +80,7 @@ class ObjectList:
                 if (value if isinstance(value, int) else value[0]) >= self._allowed.stop:
                     value = self._checked(state, value, expression)
                 items[position] = self._width, value
-        state.put_object(items, self.cells)
+        state.put_object(tuple(items), self.cells)  # A tuple takes less room.
 
     def _checked(self, state: Pass, value: Value, expression: Expression) -> Value:
         """Let a negative value through. One that does not fit becomes the lowest that does."""

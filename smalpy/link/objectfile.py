@@ -1,8 +1,10 @@
 """SMAL's object file: text that is itself a SMAL program."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
+from itertools import islice
 from typing import Any
 
 from smalpy.assembler.module import MODULE_ALIGNMENT, Common, Module, Placed
@@ -10,7 +12,7 @@ from smalpy.cpu.table import Cpu
 from smalpy.diagnostics.diagnostic import FatalError, diagnostic_at
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import ImageError
-from smalpy.source.reading import NO_BREAK_SPACES, split_lines, with_plain_spaces
+from smalpy.source.reading import NO_BREAK_SPACES, split_lines, to_bytes, with_plain_spaces
 from smalpy.source.stack import Block, Frame, in_file
 from smalpy.source.statement import Statement
 from smalpy.tables.values import MODULE, Base, Item, ItemTexts, Value, join, round_up, signed, split
@@ -18,6 +20,7 @@ from smalpy.tables.values import MODULE, Base, Item, ItemTexts, Value, join, rou
 BITS = 32
 MASK = (1 << BITS) - 1
 
+_LINES_AT_ONCE = 10_000
 _LETTERS = " BHTW"
 _ABSOLUTE_ITEMS = [f"{letter}#%0{2 * width}X\n" for width, letter in enumerate(_LETTERS)]
 _ITEM_MASKS = [(1 << 8 * width) - 1 for width in range(len(_LETTERS))]
@@ -62,8 +65,11 @@ def as_smal_items(module: Module, cpu: Cpu) -> Module:
     return result
 
 
-def write_object(module: Module) -> str:
-    return "".join(_object_lines(module))
+def write_object(module: Module) -> bytes:
+    lines, written = _object_lines(module), io.BytesIO()
+    while batch := "".join(islice(lines, _LINES_AT_ONCE)):
+        written.write(to_bytes(batch))
+    return written.getvalue()
 
 
 def _object_lines(module: Module) -> Iterator[str]:

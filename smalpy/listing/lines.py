@@ -1,9 +1,9 @@
 """The lines of a listing, whatever it is written as: which are shown, and what goes with each."""
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
 
 from smalpy.assembler.module import Chunk
 from smalpy.assembler.transcript import Control, Transcript
@@ -38,14 +38,14 @@ def listed_lines(
     diagnostics: Sequence[Diagnostic],
     shows_ends: bool = False,
     opens: Callable[[Frame, int], bool] | None = None,
-) -> list[Line]:
+) -> Iterator[Line]:
     """A line is shown if the program lists it, if it has an error, or if `opens` wants its frame.
 
     SMAL `shows_ends`: the END that it supplies for each file and expansion.
     """
     faulty = {each.place for each in diagnostics if each.severity == "error"}
     rows, levels = transcript.rows, transcript.levels
-    shown: list[int] = []
+    shown = array("L")
     level = 1
     has_all = transcript.detail == "all"  # Otherwise only what is to be shown was recorded.
     for position, (frame, index, _, _) in enumerate(rows):
@@ -60,20 +60,17 @@ def listed_lines(
         if shows_ends or statement.operation != END_OF_BLOCK:
             shown.append(position)
 
-    lines, end = [], len(chunks)
-    for position in reversed(shown):
+    controls = defaultdict(list)
+    for control in transcript.controls:
+        controls[bisect_left(shown, control.position)].append(control)
+    messages = _by_line(diagnostics, [rows[each][:2] for each in shown]) if diagnostics else {}
+    for number, position in enumerate(shown):
         frame, index, first, offset = rows[position]
-        lines.append(Line(frame, index, offset, chunks[first:end]))
-        end = first
-    lines.reverse()
-    for number, controls in groupby(transcript.controls, lambda c: bisect_left(shown, c.position)):
-        if number < len(lines):
-            lines[number].controls = [*controls]
-    if diagnostics and lines:
-        places = [line.place for line in lines]
-        for number, messages in _by_line(diagnostics, places).items():
-            lines[number].diagnostics = messages
-    return lines
+        end = rows[shown[number + 1]][2] if number + 1 < len(shown) else len(chunks)
+        line = Line(frame, index, offset, chunks[first:end])
+        if number in messages or number in controls:
+            line.diagnostics, line.controls = messages.get(number, ()), controls.get(number, ())
+        yield line
 
 
 def _by_line(

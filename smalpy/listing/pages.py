@@ -1,6 +1,9 @@
 """Breaking a text listing into pages, as SMAL does."""
 
+import io
+
 from smalpy.listing.clock import listing_time
+from smalpy.source.reading import to_bytes
 from smalpy.version import VERSION
 
 _TITLE_LENGTH = 26
@@ -12,7 +15,8 @@ class Pages:
     """Collects rows of text, and puts in a header wherever a page is full."""
 
     def __init__(self, size: int, title: str) -> None:
-        self.rows: list[str] = []
+        self._written = io.BytesIO()
+        self.rows: list[str] = []  # Of the current page.
         self.title = title
         self.subtitle = ""
         self.size = size
@@ -45,14 +49,20 @@ class Pages:
         self._used = _HEADER_ROWS
         self._number += 1
         program = f"smalpy {VERSION}"
-        self.rows += [
+        self._write_rows()
+        self.rows = [
             f"\f{program:32}{self.title[:_TITLE_LENGTH]:29}{self._time}  Page  {self._number}",
             f"{'':32}{self.subtitle[:_TITLE_LENGTH]:29}{self._date}",
             "",
         ]
 
-    def text(self, *closing_rows: str) -> str:
-        return "\n".join([*self.rows, *closing_rows, ""])
+    def close(self, *closing_rows: str) -> bytes:
+        self.rows += closing_rows
+        self._write_rows()
+        return self._written.getvalue()
+
+    def _write_rows(self) -> None:
+        self._written.write(to_bytes("\n".join([*self.rows, ""])))
 
 
 def closing_line(errors: int) -> str:

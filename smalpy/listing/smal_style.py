@@ -1,6 +1,7 @@
 """The listing of Douglas Jones's SMAL32, byte for byte."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.transcript import Control, Transcript
@@ -14,27 +15,30 @@ _TEXT_COLUMN = 36
 _ROW = f"%-{_TEXT_COLUMN - 8}s %5d  %s"
 
 
-def smal_listing(assembly: Assembly, pages: Pages) -> str:
+def smal_listing(assembly: Assembly, pages: Pages) -> bytes:
     if contents := assembly.contents:
         _print(pages, assembly, contents, listed_lines(contents, (), ()))
         pages.leave_room(0)
     errors = [each for each in assembly.diagnostics if each.severity == "error"]
     lines = listed_lines(assembly.transcript, assembly.module.chunks, errors, shows_ends=True)
     _print(pages, assembly, assembly.transcript, lines)
-    return pages.text(closing_line(len({(error.place, error.fault) for error in errors})))
+    return pages.close(closing_line(len({(error.place, error.fault) for error in errors})))
 
 
-def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Sequence[Line]) -> None:
+def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Iterable[Line]) -> None:
     """SMAL holds each line back until the next is listed, so a control acts a line early."""
     fields = CodeColumns(assembly.target).fields
     numbers = assembly.main.line_numbers
-    coming = [line.controls for line in lines]
-    coming.append(transcript.controls[sum(map(len, coming)) :])
-    if _obey(pages, coming[0]):
-        pages.header()
-    for line, controls in zip(lines, coming[1:], strict=True):
-        frame, index = line.frame, line.index
+    met = 0
+    for line, following in pairwise(chain([None], lines, [None])):
+        controls = following.controls if following else transcript.controls[met:]
+        met += len(controls)
         starts_page = controls and _obey(pages, controls)
+        if line is None:
+            if starts_page:
+                pages.header()
+            continue
+        frame, index = line.frame, line.index
         code = fields(line.chunks) if line.chunks else [""]
         number = numbers[max(frame.main_index, 0) if frame.depth else index]
         pages.source_row(_ROW % (code[0], number, frame.statements[index].text))

@@ -17,7 +17,7 @@ from smalpy.tables.values import offset_of
 _FRAMES = {"error": "****", "warning": "----"}
 
 
-def write_listing(assembly: Assembly, page_size: int) -> str:
+def write_listing(assembly: Assembly, page_size: int) -> bytes:
     pages = Pages(page_size, assembly.path)
     if assembly.target.syntax.lenient:
         return smal_listing(assembly, pages)
@@ -36,7 +36,7 @@ def write_listing(assembly: Assembly, page_size: int) -> str:
         for diagnostic in line.diagnostics:
             pages.message_row(_framed(diagnostic))
         _obey(pages, line.controls)
-    return pages.text(closing_line(count_errors(assembly.diagnostics)))
+    return pages.close(closing_line(count_errors(assembly.diagnostics)))
 
 
 def printout(assembly: Assembly, image: Image | None, code_path: str, only_faults: bool) -> str:
@@ -70,7 +70,7 @@ def _label_table(assembly: Assembly, digits: int) -> Iterator[str]:
             yield f"{value}  {name}"
 
 
-def _lines(assembly: Assembly) -> list[Line]:
+def _lines(assembly: Assembly) -> Iterator[Line]:
     return listed_lines(assembly.transcript, assembly.module.chunks, assembly.diagnostics)
 
 

@@ -8,7 +8,7 @@ from smalpy.diagnostics.faults import Fault, Flaw
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _DIGITS_OF_RADIX = [_DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(37)]
-_NUMBERS_REMEMBERED = 50_000
+_NUMBERS_REMEMBERED = 10_000
 _SURELY_CHEAP = 200  # `int` takes quadratic time, and refuses very long numbers.
 
 

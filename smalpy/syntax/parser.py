@@ -29,7 +29,7 @@ from smalpy.tables.symbols import SymbolTable
 
 T = TypeVar("T")
 
-_OPERANDS_REMEMBERED = 50_000
+_OPERANDS_REMEMBERED = 20_000
 
 
 class TooDeepError(Exception):

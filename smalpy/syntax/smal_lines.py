@@ -1,6 +1,7 @@
 """Splits SMAL's lines: any number of `label:`, then an assignment or an operation."""
 
 import re
+from sys import intern
 
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.reading import BLANKS
@@ -38,7 +39,7 @@ class SmalSplitter(Splitter):
             else ()
         )
         statement = Statement(
-            text, labels, word, match.end(1), operands.rstrip(BLANKS), match.start(4)
+            text, labels, intern(word), match.end(1), operands.rstrip(BLANKS), match.start(4)
         )
         if equals:
             self._make_assignment(statement, equals)

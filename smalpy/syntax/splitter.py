@@ -71,14 +71,17 @@ class Splitter(dict[str, Statement]):
             refusal = Statement("", (), NO_OPERATION, 0, "", 0)
             refusal.flaws = [Flaw(Fault.NOT_TEXT, (0, 0), cause)]
             return Block([refusal, self.end], (1, 2), path)
-        if self.syntax.expand_tabs:
+        if self.syntax.expand_tabs and "\t" in text:
             # Tab stops count bytes, since that decides the blanks that a string stores.
             text = from_bytes(to_bytes(text).expandtabs())
         lines = split_lines(text)
         if any(space in text for space in NO_BREAK_SPACES):
             kept = self.syntax.patterns.get(STRING, "(?!)") + "|;.*"
             lines = [with_plain_spaces(line, NO_BREAK_SPACES, kept) for line in lines]
-        return self.block(lines, range(1, len(lines) + 2), path)
+        block = self.block(lines, range(1, len(lines) + 2), path)
+        if len(lines) > limits.VAST_SOURCE:
+            self.clear()  # The block has its statements, and the index to them is large.
+        return block
 
     def block(
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from sys import intern
 
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.source.reading import BLANKS
@@ -69,7 +70,7 @@ class WordSplitter(Splitter):
         assert match  # Every part of the pattern is optional.
         label, word, naming, operands = match.groups("")
         labels = [*earlier, (label, match.start(1))] if label else earlier
-        operation, column = self.fold(word), match.start(4)
+        operation, column = intern(self.fold(word)), match.start(4)
         start = match.start(2) if word else column
         statement = Statement(text, labels, operation, start, operands.rstrip(BLANKS), column)
         may_be_label = naming or (self.by_column and not statement.is_indented)

@@ -1,4 +1,4 @@
-"""What is timed."""
+"""What is timed, and how each result is checked."""
 
 import subprocess
 import sys
@@ -7,57 +7,129 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+YARDSTICK = "8080 25000"  # Its peer's time is Y.
+SPACE = {
+    "hawk": 65_536,
+    "lc3": 65_536,
+    "8088-assemble": 60_000,
+    "chip8": 3584,
+    "chip8-chipper": 3584,
+}
+
 
 class Workload(NamedTuple):
-    name: str
-    lines: int
+    name: str  # It ends with the size: lines, bytes, files, steps or submissions.
     prepare: Callable[[Path, int], None]  # Writes the inputs into a folder, given a seed.
     arguments: list[str]
-    library: str  # The same job as a Python statement.
+    library: str  # The same job as a Python statement, if the library does it.
+    check: str  # A Python expression, true if the outputs are right. See `measure.CHECK`.
     peer: list[str] | None = None  # A command that does it too, and writes the same bytes.
+    status: int = 0
 
 
 def _generate(script: str, arguments: list[object], name: str, folder: Path, seed: int) -> None:
     # In a process of its own, because children inherit this one's peak memory figure.
     command = [sys.executable, Path(__file__).with_name(script), *map(str, [*arguments, seed])]
-    (folder / name).write_bytes(subprocess.check_output(command))
+    (folder / name).write_bytes(subprocess.check_output(command, cwd=folder))
 
 
-def all_workloads() -> Iterator[Workload]:
+def _made(kind: str, size: int) -> Callable[[Path, int], None]:
+    return partial(_generate, "gen_programs.py", [kind, size], "said")
+
+
+def _assembling(target: str, source: str = "x.asm") -> tuple[list[str], str]:
+    call = f"smalpy.assemble({source!r}, target={target!r}, format='bin', listing=False)"
+    return [source, "-t", target, "-L", "-f", "bin", "-o", "ours"], call
+
+
+def assembly_workloads() -> Iterator[Workload]:
+    for target, script, sizes, peer in (
+        ("8080", "gen_8080.py", (25_000, 2_500, 100), ["asm80"]),
+        ("8088", "gen_8088.py", (100, 20_000), ["nasm", "-w-all"]),
+    ):
+        for lines in sizes:
+            prepare = partial(_generate, script, [lines], "x.asm")
+            command = [*peer, "x.asm", "-o", "theirs"]
+            yield Workload(
+                f"{target} {lines}", prepare, *_assembling(target), "read('ours')", command
+            )
     for kind in ("data", "macro"):
         for lines in (200, 50_000, 500_000):
             yield Workload(
                 f"smal {kind} {lines}",
-                lines,
                 partial(_generate, "gen_smal.py", [kind, lines], "x.a"),
                 ["x.a"],
                 "smalpy.assemble('x.a').listing",
+                "read('x.l').endswith(b'no errors\\n') and read('x.o').startswith(b'R=.')",
             )
-    for lines in (100, 2_500, 25_000):
+    same = "read('ours') == read('expected')"
+    for target, space in SPACE.items():
+        for size in (200, space):
+            prepare = _made(f"target:{target}", size)
+            yield Workload(f"{target} bytes {size}", prepare, *_assembling(target), same)
+    for count in (10, 1000):
+        yield Workload(f"use {count}", _made("files", count), *_assembling("smal", "x.a"), same)
         yield Workload(
-            f"8080 {lines}",
-            lines,
-            partial(_generate, "gen_8080.py", [lines], "x.asm"),
-            ["x.asm", "-t", "8080", "-o", "ours"],
-            "smalpy.assemble('x.asm', target='8080', listing=False)",
-            ["asm80", "x.asm", "-o", "theirs"],
+            f"link {count}",
+            _made("objects", count),
+            ["link", "*.o", "-f", "bin", "-o", "ours"],
+            "smalpy.link(sorted(glob.glob('*.o')), format='bin')",
+            same,
         )
-    for lines in (100, 20_000):
-        yield Workload(
-            f"8088 {lines}",
-            lines,
-            partial(_generate, "gen_8088.py", [lines], "x.asm"),
-            ["x.asm", "-t", "8088", "-o", "ours"],
-            "smalpy.assemble('x.asm', target='8088', listing=False)",
-            ["nasm", "-w-all", "x.asm", "-o", "theirs"],
-        )
-    for lines in (5_000, 50_000):
-        for medium, suffix in (("text", "l"), ("pdf", "pdf"), ("html", "html")):
+
+
+def listing_workloads() -> Iterator[Workload]:
+    endings = {"text": b"no errors", "pdf": b"%%EOF", "html": b"</html>"}
+    for lines in (200, 5_000, 50_000):
+        for medium, ending in endings.items():
             detail = True if medium == "text" else "full"
             yield Workload(
                 f"listing {medium} {lines}",
-                lines,
                 partial(_generate, "gen_smal.py", ["data", lines], "x.a"),
-                ["x.a", "-l", f"x.{suffix}"],
+                ["x.a", "-l", f"x.{medium}"],
                 f"smalpy.assemble('x.a', listing={detail!r}).write_listing({medium!r})",
+                f"read('x.{medium}').rstrip().endswith({ending!r})",
             )
+
+
+def tool_workloads() -> Iterator[Workload]:
+    for target in ("8080", "hawk", "lc3", "8088"):
+        for size in (200, 65_536):
+            yield Workload(
+                f"disasm {target} {size}",
+                _made("image", size),
+                ["disasm", "x.bin", "-t", target, "-o", "x.asm"],
+                f"smalpy.disassemble('x.bin', target={target!r})",
+                f"{_assembling(target)[1]}.code == read('x.bin')",
+            )
+    for target in ("8080", "hawk", "lc3"):
+        for steps in (1_000, 10_000_000):
+            yield Workload(
+                f"run {target} {steps}",
+                _made(f"loop:{target}", 0),
+                ["run", "x.asm", "-t", target, "--json", "--max-steps", str(steps)],
+                "",
+                f"b'\"steps\": {steps},' in read('said')",
+                status=1,  # The loop is endless, so the step limit stops it.
+            )
+    for count in (1, 300):
+        # The status says that every submission passed.
+        yield Workload(
+            f"grade {count}", _made("class", count), ["grade", "a.toml", "*.asm"], "", "True"
+        )
+
+
+def real_workload(target: str, path: str) -> Workload:
+    source = str(Path(path).resolve())
+    name = f"real {Path(path).name} {len(Path(path).read_bytes().splitlines())}"
+    arguments = [source, "-t", target, "-L", "-o", "ours"]
+    call = f"smalpy.assemble({source!r}, target={target!r}, listing=False)"
+    return Workload(
+        name, lambda folder, seed: None, arguments, call, f"{call}.code == read('ours')"
+    )
+
+
+def all_workloads() -> Iterator[Workload]:
+    yield from assembly_workloads()
+    yield from listing_workloads()
+    yield from tool_workloads()

@@ -1,7 +1,7 @@
 # Each goal sets up the virtual environment that it needs.
 PYTHON ?= python3
 
-.PHONY: demo test lint listings clean
+.PHONY: demo test test-compiled lint listings clean
 
 demo: .venv-demo/ready
 	@mkdir -p build/demo
@@ -14,6 +14,14 @@ demo: .venv-demo/ready
 test: .venv/ready
 	.venv/bin/python -m pytest
 
+# The same tests, on the build that mypyc compiles. It is made from a copy, to leave no trace here.
+test-compiled: .venv-compiled/ready
+	rm -rf .venv-compiled/copy && mkdir .venv-compiled/copy
+	cp -R smalpy opdefs README.md pyproject.toml setup.cfg setup.py .venv-compiled/copy
+	SMALPY_COMPILE=1 .venv-compiled/bin/python -m pip install --quiet --disable-pip-version-check \
+		--no-build-isolation '.venv-compiled/copy[test]'
+	.venv-compiled/bin/pytest
+
 lint: .venv/ready
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -24,7 +32,7 @@ listings: .venv/ready
 	-pdftoppm -png -r 80 -singlefile listings/8080/powers.pdf docs/page
 
 clean:
-	rm -rf .venv .venv-demo build dist *.egg-info
+	rm -rf .venv .venv-demo .venv-compiled build dist *.egg-info
 
 .venv-demo/ready: pyproject.toml setup.cfg
 	$(PYTHON) -m venv .venv-demo
@@ -34,4 +42,10 @@ clean:
 .venv/ready: pyproject.toml setup.cfg
 	$(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check -e '.[test,lint,bench]'
+	@touch $@
+
+.venv-compiled/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-compiled
+	.venv-compiled/bin/python -m pip install --quiet --disable-pip-version-check \
+		'setuptools>=70.1' 'mypy>=2.5,<3' types-tabulate Jinja2
 	@touch $@

@@ -141,6 +141,6 @@ def test_make_rebuilds_when_a_used_file_changes(cli, write, header):
     assert is_stale() == 1
 
 
-def test_python_dash_m_and_version():
+def test_python_dash_m_and_version(folder):
     done = subprocess.run([sys.executable, "-m", "smalpy", "--version"], capture_output=True)
     assert done.stdout.decode().split() == ["smalpy", smalpy.__version__]

@@ -179,3 +179,7 @@ def test_the_list_of_targets_and_the_cards(cli):
         line.split() for line in card.splitlines()
     ]
     assert "-256..255" in card
+
+
+def test_only_instructions_may_leave_out_commas():
+    assert "comma expected" in messages(".ORIG x3000\nADD R1 R1 R1\n.FILL x30 00", "lc3")[0]

@@ -217,3 +217,14 @@ def test_a_faulty_assignment(cli, write, text, complaint):
     run = cli("grade", write("a.toml", text), "anything")
     assert run.status == 2
     assert complaint in run.err
+
+
+def test_a_fault_in_smalpy_does_not_stop_the_rest(cli, write, monkeypatch):
+    def problems(assignment, linked, inputs, own):
+        return [] if linked.code else [][0]
+
+    monkeypatch.setattr("smalpy.grading.grader._problems", problems)
+    write("a.toml", 'target = "8080"\nfiles = ["x.asm"]\n[[test]]\nbytes = "76"')
+    run = cli("grade", "a.toml", write("a.asm", ""), write("b.asm", " hlt"), "--jobs", 1)
+    assert b"smalpy itself failed" in run.out
+    assert b"1/1" in run.out

@@ -2,12 +2,9 @@
 
 import configparser
 import importlib.util
-import inspect
 import re
 
 from support import ROOT
-
-from smalpy.assembler import data
 
 
 def test_every_package_is_listed_for_the_wheel():
@@ -39,8 +36,11 @@ def test_the_example_listings_are_fresh(monkeypatch):
 
 def test_the_directive_tutorial_shows_the_real_code():
     page = (ROOT / "docs/adding-a-directive.md").read_text()
-    assert inspect.getsource(data.ebcdic_text) in page
-    assert inspect.getsource(data._text) in page
+    source = (ROOT / "smalpy/assembler/data.py").read_text()
+    handler = source[
+        source.index("@handles(OpType.EBCDIC)") : source.index("@handles(OpType.BINARY)")
+    ]
+    assert all(function in page for function in handler.split("\n\n\n"))
 
 
 def test_links_between_the_docs_lead_somewhere():

@@ -17,7 +17,7 @@ from smalpy.source.stack import Block, Frame, Place, in_file
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import MODULE, Address, Base, Item, Value, split
+from smalpy.tables.values import MODULE, Base, Item, Value, split, weighted
 from smalpy.targets import Target
 
 if TYPE_CHECKING:
@@ -103,10 +103,12 @@ class Pass:
         offset = ((self.offset if self.line_start is None else self.line_start) + ahead) & self.mask
         if self.base is not None:
             return offset, self.base
-        return Address(offset) if self.job.syntax.tracks_addresses else offset
+        if self.job.syntax.tracks_addresses:
+            return weighted(offset, 1)
+        return offset
 
     def origin(self) -> Value:
-        return Address(self.job.origin)
+        return weighted(self.job.origin, 1)
 
     def put_object(self, items: Sequence[Item], cells: int) -> None:
         """Store items, which take so many cells in all, and move past them."""

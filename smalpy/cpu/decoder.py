@@ -74,18 +74,21 @@ class _Branch:
         self._mask = 0
         for template in templates:
             self._mask |= template.masks[depth] if depth < len(template.masks) else 0
+        # Looking at all the bits of a wide cell would make a branch for every instruction.
+        self._mask &= -1 << max(self._mask.bit_length() - 8, 0)
         self._children: dict[int, _Branch] = {}
 
     def narrowed(self, cells: Sequence[int]) -> Sequence[Template]:
         depth = self._depth
-        if depth == len(cells) or len(self.templates) < 3 or not self._mask:
+        if depth == len(cells) or len(self.templates) < 4 or not self._mask:
             return self.templates
         key = cells[depth] & self._mask
         if key not in self._children:
             agreeing = [
                 each
                 for each in self.templates
-                if depth >= len(each.masks) or key & each.masks[depth] == each.constants[depth]
+                if depth >= len(each.masks)
+                or key & each.masks[depth] == each.constants[depth] & self._mask
             ]
             self._children[key] = _Branch(agreeing, depth + 1)
         return self._children[key].narrowed(cells)

@@ -120,6 +120,8 @@ class Field:
 
     def decode(self, code: int) -> int | None:
         """A number that has this code, if any has."""
+        if self.is_plain and self.low <= code <= self.high:
+            return code
         plain = code * self.scale + self.bias
         for number in (plain, plain - self.span, *self.special_codes):
             if self.code(number) == code:

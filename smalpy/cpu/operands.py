@@ -43,7 +43,7 @@ class OperandReader:
         """Read all of the text that the parser holds."""
         parser = self._parser
         operands = []
-        for operand in parser.operands(self._readers) if parser.text else ():
+        for operand in parser.operands(self._readers, needs_commas=False) if parser.text else ():
             if operand.shape:
                 operands.append(operand)
             elif not parser.syntax.skips_empty_operands:
@@ -100,11 +100,8 @@ class OperandReader:
         syntax = self._parser.syntax
         if lexeme.value == "(":
             return syntax.has_parentheses
-        return lexeme.type == MARK and lexeme.value in (
-            syntax.location,
-            syntax.origin,
-            *syntax.unary,
-        )
+        is_counter = lexeme.value in (syntax.location, syntax.origin)
+        return lexeme.type == MARK and (is_counter or lexeme.value in syntax.unary)
 
     def _at_value(self, tokens: list[str], parentheses_address: bool) -> bool:
         """Parentheses and signs may belong to an expression, or to the operand's pattern."""

@@ -114,6 +114,9 @@ class Cpu:
         """What some items put into memory, cell by cell."""
         mask, cells = (1 << self.cell) - 1, []
         for width, value in items:
+            if width == 1:
+                cells.append(offset_of(value) & mask)
+                continue
             order = reversed(range(width)) if self.is_big_endian else range(width)
             cells += [offset_of(value) >> self.cell * position & mask for position in order]
         return cells

@@ -94,6 +94,8 @@ def grade(assignment: Assignment, submission: str, paper: str | None = None) -> 
         )
     except (SmalpyError, MemoryError) as error:
         result = _failed(assignment, submission, [str(error) or "it needs too much memory"])
+    except Exception as error:  # A fault of ours must not cost the rest of the class its grades.
+        result = _failed(assignment, submission, [f"smalpy itself failed on this: {error!r}"])
     result = result._replace(files=linked.files if linked else ())
     if paper:
         result = result._replace(pdf=feedback_pdf(assignment, result, linked, paper))

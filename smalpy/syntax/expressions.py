@@ -8,7 +8,7 @@ from typing import Protocol
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.syntax.operators import COMPARISONS, Binary, Unary
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, describe_base, join, weight_of, weighted
+from smalpy.tables.values import Value, describe_base, join, offset_of, weight_of, weighted
 
 _SIGNS = {"add": 1, "keep": 1, "subtract": -1, "negate": -1}
 
@@ -148,9 +148,9 @@ class Prefixed(Expression):
 
     def evaluate(self, scope: Scope) -> Value:
         value = self.operand.evaluate(scope)
+        weight = _SIGNS.get(self.operator.operation, 0) * weight_of(value)
         if isinstance(value, int):
-            sign = _SIGNS.get(self.operator.operation, 0)
-            return weighted(self.operator.apply(value) & scope.mask, sign * weight_of(value))
+            return weighted(self.operator.apply(value) & scope.mask, weight)
         if self.operator.operation != "keep":
             detail = f"cannot {self.operator.operation} a value that is {describe_base(value[1])}"
             scope.error(Fault.RELOCATION, self.operator_span, detail)
@@ -184,20 +184,20 @@ class Chain(Expression):
             try:
                 if type(left) is int and type(right) is int:
                     left = operator.apply(left, right) & scope.mask
-                elif isinstance(left, int) and isinstance(right, int):
-                    left = _apply_to_addresses(operator, left, right, scope.mask)
-                else:
+                elif type(left) is tuple or type(right) is tuple:
                     left = _apply_relocatable(operator, left, right, scope, span)
+                else:
+                    left = _apply_to_addresses(operator, left, right, scope.mask)
             except ZeroDivisionError:
                 scope.error(Fault.BOUNDS, operand.span, "division by zero")
                 left = 0
         return left
 
 
-def _apply_to_addresses(operator: Binary, left: int, right: int, mask: int) -> int:
+def _apply_to_addresses(operator: Binary, left: Value, right: Value, mask: int) -> Value:
     sign = _SIGNS.get(operator.operation)
     weight = weight_of(left) + sign * weight_of(right) if sign else 0
-    return weighted(operator.apply(left, right) & mask, weight)
+    return weighted(operator.apply(offset_of(left), offset_of(right)) & mask, weight)
 
 
 def _apply_relocatable(

@@ -79,7 +79,9 @@ class Parser(Window):
         prefixes = (MARK, NAME) if has_word_prefixes else (MARK,)
         self._terms = self._values | dict.fromkeys(prefixes, self._prefixed)
 
-    def operands(self, readers: Iterable[Callable[["Parser"], T]]) -> Iterator[T]:
+    def operands(
+        self, readers: Iterable[Callable[["Parser"], T]], needs_commas: bool = True
+    ) -> Iterator[T]:
         """Read the held text's operands, one with each reader, while both last.
 
         An operand that was met before at its column is not even lexed again.
@@ -98,7 +100,10 @@ class Parser(Window):
                 operand = read(self)
                 lexed = self.lexeme.lexpos
                 if lexed + 1 != end:
-                    end = lexed + self._is_at_separator()
+                    is_separated = self.lexeme.value in ("", ",")
+                    if needs_commas and not is_separated:
+                        self.unexpected(Fault.COMMA_EXPECTED)
+                    end = lexed + is_separated
                 elif not self.flaws and self._unrepeatable not in written:
                     if len(known) == _OPERANDS_REMEMBERED:
                         known.clear()
@@ -109,13 +114,6 @@ class Parser(Window):
                 return
             start = end
         self.start(text, start)
-
-    def _is_at_separator(self) -> bool:
-        if self.lexeme.value in ("", ","):
-            return True
-        if not self.syntax.commas_optional:
-            self.unexpected(Fault.COMMA_EXPECTED)
-        return False
 
     def expression(self) -> Expression:
         """Parse an operand, and pass any spare `)` after it."""

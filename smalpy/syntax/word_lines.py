@@ -25,11 +25,10 @@ def _takes_name(directive: Directive) -> bool:
 class WordSplitter(Splitter):
     """Columns mean nothing. Where colons are optional, a word that is no operation is a label."""
 
-    by_column = False
-
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         super().__init__(syntax, instructions)
         directives = syntax.directives
+        self.by_column = syntax.splitter == "columns"
         self._naming = {name for name, row in directives.items() if _takes_name(row)}
         self._late_label = {
             name for name, row in directives.items() if row.options.get("label_after")
@@ -145,8 +144,6 @@ class WordSplitter(Splitter):
 
 class ColumnSplitter(WordSplitter):
     """A label starts in column one, unless the line has plainly lost its indentation."""
-
-    by_column = True
 
     def _is_label(self, statement: Statement) -> bool:
         start, end = statement.operation_span

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from string import Formatter
 from typing import Any, NoReturn, TypeVar
 
-from smalpy import opdefs  # type: ignore[attr-defined]
+from smalpy import opdefs  # type: ignore[attr-defined, unused-ignore]
 from smalpy.diagnostics.suggest import character_hints, closest, why_not_text
 from smalpy.errors import TableError
 from smalpy.source.reading import BLANKS, read_text, with_plain_spaces

@@ -20,7 +20,8 @@ WIDEST_ITEM = 64
 class Address(int):
     """A number that is a sum of addresses, where a syntax tells those from plain numbers.
 
-    Its weight counts them: `end - start` has none, and so is plain again.
+    Its weight counts them: `end - start` has none, and so is plain again. Always pass one as a
+    `Value`: compiled code turns whatever it knows to be an `int` into a plain one.
     """
 
     weight = 1
@@ -39,11 +40,11 @@ class ItemTexts(dict[Item, str]):
         return text
 
 
-def weight_of(number: int) -> int:
-    return number.weight if type(number) is Address else 0
+def weight_of(value: Value) -> int:
+    return value.weight if type(value) is Address else 0
 
 
-def weighted(number: int, weight: int) -> int:
+def weighted(number: int, weight: int) -> Value:
     if not weight:
         return number
     address = Address(number)

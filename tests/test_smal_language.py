@@ -165,6 +165,10 @@ def test_the_dump_leaves_out_names_without_a_value():
     assert smalpy.assemble(text="A = DEF(B)").dump == "\tA\t=#00000000\n"
 
 
+def test_the_first_pass_knows_what_data_has_asked_for():
+    assert image(" W X\n IF FWD(X)\nX: B 7\n ENDIF\nY: B Y") == bytes([4, 0, 0, 0, 7, 5])
+
+
 def test_an_operand_met_before_keeps_its_own_place_and_faults():
     assert image(" B 1,.\n B 1,.\n H 1,.") == bytes([1, 1, 1, 3, 1, 0, 6, 0])
     assert len(messages(" B 1,300\n B 2,300\n B 3,9#9\n B 4,9#9")) == 4

@@ -45,7 +45,7 @@ def _for_each_name(parser: Parser, declare: Callable[[Pass, Symbol, Span], None]
 
 
 def _make_external(state: Pass, symbol: Symbol, span: Span) -> None:
-    if symbol.used_early and not symbol.is_set:
+    if state.is_wanted(symbol):
         state.error(Fault.USED_TOO_EARLY, span, symbol.name, "move this line above its first use")
     elif symbol.is_set or (symbol.fixed and not symbol.is_external):
         report_duplicate(state, symbol, in_line(state.statement, span))

@@ -11,8 +11,8 @@ COMPILED = {
     "link": "image objectfile",
     "listing": "columns lines pages smal_style",
     "source": "stack statement",
-    "syntax": "dri_lines expressions nasm_lines numbers operators parser smal_lines splitter "
-    "window word_lines",
+    "syntax": "dri_lines expressions nasm_lines numbers operand_list operators parser "
+    "smal_lines splitter window word_lines",
     "tables": "opcodes symbols",
 }
 

@@ -16,6 +16,7 @@ from smalpy.errors import FileError
 from smalpy.source.reading import BLANKS, from_bytes, to_bytes
 from smalpy.syntax.directives import item_width
 from smalpy.syntax.expressions import Expression
+from smalpy.syntax.operand_list import read_operands
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
@@ -39,7 +40,9 @@ def data(parser: Parser, opcode: Opcode) -> Action:
     skips_empty = syntax.skips_empty_operands and not syntax.lenient
     skips_empty = skips_empty and bool(parser.text.strip(f",{BLANKS}"))
     read = _reader(options["strings"] != "value", options["multiplier"], skips_empty)
-    items = _words(parser, read) if options["blanks_separate"] else parser.operands(repeat(read))
+    items = (
+        _words(parser, read) if options["blanks_separate"] else read_operands(parser, repeat(read))
+    )
     for item in items:
         if isinstance(item, Expression):
             objects.put_value(item)

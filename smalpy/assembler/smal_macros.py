@@ -22,6 +22,7 @@ from smalpy.source.reading import from_bytes, to_bytes
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression, require_absolute
 from smalpy.syntax.lexer import NAME, NUMBER, STRING
+from smalpy.syntax.operand_list import read_operands
 from smalpy.syntax.parser import Parser
 from smalpy.tables.values import offset_of, signed
 
@@ -81,7 +82,7 @@ def _slots(heading: Heading, fold: Callable[[str], str]) -> dict[str, str]:
 
 
 def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
-    arguments = [*parser.operands(_readers(heading))]
+    arguments = [*read_operands(parser, _readers(heading))]
     arguments += [""] * (len(heading.formals) - len(arguments))
     if not parser.at_end:
         detail = f"{heading.name} takes {len(heading.formals) or 'none'}"

@@ -107,7 +107,7 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
                 for field, code in zip(form.leaves, codes, strict=True)
             ]
             name, text = write_instruction(form, codes, values, syntax)
-            if not re.fullmatch(syntax.word if syntax.splitter != "smal" else r"\w+", name):
+            if not re.fullmatch(syntax.word, name):
                 row.spec.fail(f"this row can never match: its syntax cannot spell {name}")
             mnemonic = next(
                 (m for n, m in cpu.mnemonics.items() if n.upper() == name.upper()), None

@@ -10,6 +10,7 @@ from smalpy.cpu.groups import VALUE
 from smalpy.diagnostics.faults import Fault, Flaw, Span
 from smalpy.syntax.expressions import Chain, Expression
 from smalpy.syntax.lexer import END, JUNK, MARK, NAME, NUMBER, Lexeme
+from smalpy.syntax.operand_list import read_operands
 from smalpy.syntax.parser import Parser
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ class OperandReader:
         """Read all of the text that the parser holds."""
         parser = self._parser
         operands = []
-        for operand in parser.operands(self._readers, needs_commas=False) if parser.text else ():
+        if not parser.text:
+            return []
+        for operand in read_operands(parser, self._readers, needs_commas=False):
             if operand.shape:
                 operands.append(operand)
             elif not parser.syntax.skips_empty_operands:

@@ -1,6 +1,6 @@
 """The recursive-descent expression parser, driven by the operators and ranks of a table."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from operator import and_
 from typing import Any, TypeVar
 
@@ -28,8 +28,6 @@ from smalpy.tables.opcodes import Opcode
 from smalpy.tables.symbols import SymbolTable
 
 T = TypeVar("T")
-
-_OPERANDS_REMEMBERED = 20_000
 
 
 class TooDeepError(Exception):
@@ -69,8 +67,6 @@ class Parser(Window):
         self._binary: _Spellings[Binary] = _Spellings(syntax.binary)
         self._unary: _Spellings[Unary] = _Spellings(syntax.unary)
         self._reduces = syntax.result_bits != syntax.bits
-        # Where the location counter moves between operands, one that reads it is never the same.
-        self._unrepeatable = syntax.location if syntax.location_moves else "\n"
         self.known_operands: dict[tuple[object, int, str], Any] = {}
         # How to parse a term, by the kind of its first lexeme.
         has_word_prefixes = any(spelling.isalpha() for spelling in syntax.unary)
@@ -78,42 +74,6 @@ class Parser(Window):
         self._values |= {NUMBER: self._number, NAME: self._name}
         prefixes = (MARK, NAME) if has_word_prefixes else (MARK,)
         self._terms = self._values | dict.fromkeys(prefixes, self._prefixed)
-
-    def operands(
-        self, readers: Iterable[Callable[["Parser"], T]], needs_commas: bool = True
-    ) -> Iterator[T]:
-        """Read the held text's operands, one with each reader, while both last.
-
-        An operand that was met before at its column is not even lexed again.
-        """
-        text, known = self.text, self.known_operands
-        start, lexed = 0, -2  # Where the next operand is, and where the window stands.
-        for read in readers:
-            end = text.find(",", start) + 1 or len(text) + 1
-            written = text[start:end]
-            operand = known.get((read, start, written))
-            if operand is None:
-                if start == lexed + 1:
-                    self.next_lexeme()
-                elif start != lexed:
-                    self.start(text, start)
-                operand = read(self)
-                lexed = self.lexeme.lexpos
-                if lexed + 1 != end:
-                    is_separated = self.lexeme.value in ("", ",")
-                    if needs_commas and not is_separated:
-                        self.unexpected(Fault.COMMA_EXPECTED)
-                    end = lexed + is_separated
-                elif not self.flaws and self._unrepeatable not in written:
-                    if len(known) == _OPERANDS_REMEMBERED:
-                        known.clear()
-                    known[read, start, written] = operand
-            yield operand
-            if end > len(text):
-                self.lexeme = self.lookahead = self._end
-                return
-            start = end
-        self.start(text, start)
 
     def expression(self) -> Expression:
         """Parse an operand, and pass any spare `)` after it."""

@@ -5,15 +5,15 @@ import os
 from setuptools import setup
 
 COMPILED = {
-    "assembler": "blocks conditionals data definitions handlers instructions labels leaving macros "
-    "objects onepass smal_macros state transcript",
+    "assembler": "blocks conditionals data definitions handlers instructions labels leaving "
+    "location macros objects onepass smal_macros state transcript",
     "cpu": "encoder fields operands pseudo",
     "link": "image objectfile",
     "listing": "columns lines pages smal_style",
     "source": "stack statement",
     "syntax": "dri_lines expressions nasm_lines numbers operand_list operators parser "
-    "smal_lines splitter window word_lines",
-    "tables": "opcodes symbols",
+    "smal_lines splitter strings window word_lines",
+    "tables": "opcodes pool symbols values",
 }
 
 if os.environ.get("SMALPY_COMPILE") == "1":

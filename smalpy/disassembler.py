@@ -15,7 +15,7 @@ from smalpy.cpu.rows import Form
 from smalpy.cpu.writing import operand_value, write_instruction, write_number
 from smalpy.diagnostics.render import printable
 from smalpy.link.loading import Stretch
-from smalpy.tables.values import Address
+from smalpy.tables.addresses import Address
 from smalpy.targets import Target
 
 _DATA_PER_LINE = 4

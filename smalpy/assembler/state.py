@@ -16,8 +16,9 @@ from smalpy.diagnostics.suggest import closest
 from smalpy.source.stack import Block, Frame, Place, in_file
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
+from smalpy.tables.addresses import weighted
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import MODULE, Base, Item, Value, split, weighted
+from smalpy.tables.values import MODULE, Base, Item, Value, split
 from smalpy.targets import Target
 
 if TYPE_CHECKING:

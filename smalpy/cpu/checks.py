@@ -17,9 +17,9 @@ from smalpy.cpu.writing import operand_value, write_instruction
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.table import Syntax
+from smalpy.tables.addresses import Address
 from smalpy.tables.pool import StringPool
 from smalpy.tables.symbols import SymbolTable
-from smalpy.tables.values import Address
 
 _SAMPLES = 48
 _ADDRESS = 0x4000  # Far enough from 0 for a short branch to go either way.

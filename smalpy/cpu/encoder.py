@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, Protocol
 
 from smalpy.cpu.fields import Field
 from smalpy.cpu.rows import Form
-from smalpy.tables.values import Address, Base, Item, Value, split
+from smalpy.tables.addresses import Address
+from smalpy.tables.values import Base, Item, Value, split
 
 
 class Site(Protocol):

@@ -7,8 +7,9 @@ from typing import Protocol
 
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.syntax.operators import COMPARISONS, Binary, Unary
+from smalpy.tables.addresses import weight_of, weighted
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, describe_base, join, offset_of, weight_of, weighted
+from smalpy.tables.values import Value, describe_base, join, offset_of
 
 _SIGNS = {"add": 1, "keep": 1, "subtract": -1, "negate": -1}
 

@@ -17,16 +17,6 @@ Item = tuple[int, Value]
 WIDEST_ITEM = 64
 
 
-class Address(int):
-    """A number that is a sum of addresses, where a syntax tells those from plain numbers.
-
-    Its weight counts them: `end - start` has none, and so is plain again. Always pass one as a
-    `Value`: compiled code turns whatever it knows to be an `int` into a plain one.
-    """
-
-    weight = 1
-
-
 class ItemTexts(dict[Item, str]):
     """Writes items. Those of one cell are common and few, so their texts are remembered."""
 
@@ -38,18 +28,6 @@ class ItemTexts(dict[Item, str]):
         if item[0] == 1:
             self[item] = text
         return text
-
-
-def weight_of(value: Value) -> int:
-    return value.weight if type(value) is Address else 0
-
-
-def weighted(number: int, weight: int) -> Value:
-    if not weight:
-        return number
-    address = Address(number)
-    address.weight = weight
-    return address
 
 
 def split(value: Value) -> tuple[int, Base]:

@@ -1,0 +1,25 @@
+"""Numbers that remember being addresses."""
+
+from smalpy.tables.values import Value
+
+
+class Address(int):
+    """A number that is a sum of addresses, where a syntax tells those from plain numbers.
+
+    Its weight counts them: `end - start` has none, and so is plain again. Always pass one as a
+    `Value`: compiled code turns whatever it knows to be an `int` into a plain one.
+    """
+
+    weight = 1
+
+
+def weight_of(value: Value) -> int:
+    return value.weight if type(value) is Address else 0
+
+
+def weighted(number: int, weight: int) -> Value:
+    if not weight:
+        return number
+    address = Address(number)
+    address.weight = weight
+    return address

@@ -16,6 +16,7 @@ from smalpy.cpu.writing import operand_value, write_instruction, write_number
 from smalpy.diagnostics.render import printable
 from smalpy.link.loading import Stretch
 from smalpy.tables.addresses import Address
+from smalpy.tables.values import hex_digits
 from smalpy.targets import Target
 
 _DATA_PER_LINE = 4
@@ -47,7 +48,7 @@ class Disassembler:
         # Where all instructions are even, say, data does not put the sweep out of step.
         self._step = math.gcd(*[each.form.size for each in usable]) or 1
         self._mask = (1 << target.syntax.bits) - 1
-        self._digits = -(-target.address_bits // 4)
+        self._digits = hex_digits(target.address_bits)
         self._matches: dict[tuple[Form, tuple[int, ...]], Match | None] = {}
         self._known: dict[Sequence[int], str] = {}  # Instructions that are the same anywhere.
         self._known_sizes: dict[int, int] = {}
@@ -178,7 +179,7 @@ class Disassembler:
         return self._matches[form, words]
 
     def _lines(self, pieces: Sequence[Piece], labels: set[int]) -> Iterator[str]:
-        cell_format = f"%0{-(-self._cpu.cell // 4)}X"
+        cell_format = f"%0{hex_digits(self._cpu.cell)}X"
         for address, cells, text, _ in self._with_data_joined(pieces, labels):
             if address in labels:
                 yield self._syntax.writing.label.format(self._label(address))

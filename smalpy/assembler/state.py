@@ -196,9 +196,7 @@ class Pass:
 
     def push(self, block: Block) -> None:
         """Read a file or an expansion before the rest of the current one."""
-        self._work_left -= block.work
-        if self._work_left < 0:
-            self.spend(0)
+        self.spend(block.work)
         self.frame = Frame(block, self.frame)
 
     def pop(self) -> None:

@@ -20,6 +20,7 @@ from smalpy.syntax.table import Syntax
 from smalpy.tables.addresses import Address
 from smalpy.tables.pool import StringPool
 from smalpy.tables.symbols import SymbolTable
+from smalpy.tables.values import hex_digits
 
 _SAMPLES = 48
 _ADDRESS = 0x4000  # Far enough from 0 for a short branch to go either way.
@@ -158,7 +159,7 @@ def _check_distinct(cpu: Cpu, rows: set[Row]) -> None:
         if any((ours ^ theirs) & mask & other_mask for mask, ours, other_mask, theirs in cells):
             continue
         if shared := _shared_cells(first, second) or _shared_cells(second, first):
-            digits = -(-cpu.cell // 4)
+            digits = hex_digits(cpu.cell)
             example = " ".join(f"{cell:0{digits}X}" for cell in shared)
             other.spec.fail(
                 f'this row has the same bits as "{one.pattern}", such as {example}; '

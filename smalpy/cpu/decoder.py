@@ -25,7 +25,6 @@ class Template:
             for cells, _, placements in form.layouts
         ]
         self.masks = [~cell & (1 << cpu.cell) - 1 for cell in cpu.cells_of(fields)]
-        self.fixed_bits = sum(mask.bit_count() for mask in self.masks)
 
     def decode(self, cells: Sequence[int]) -> Decoded | None:
         """Read the form from the start of some cells, if they hold it."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.module import Chunk
-from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Value
+from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Value, hex_digits
 from smalpy.targets import Target
 
 _SMAL_WIDTH = 28
@@ -15,8 +15,8 @@ class CodeColumns:
 
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._digits = -(-target.cpu.cell // 4)
-        self.address_digits = max(-(-target.address_bits // 4), 1)
+        self._digits = hex_digits(target.cpu.cell)
+        self.address_digits = max(hex_digits(target.address_bits), 1)
         if target.syntax.is_relocatable:
             self.width = _SMAL_WIDTH
             self.fields = self._item_fields

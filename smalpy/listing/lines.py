@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from smalpy.assembler.module import Chunk
 from smalpy.assembler.transcript import Control, Transcript
 from smalpy.diagnostics.diagnostic import Diagnostic
-from smalpy.source.stack import Frame, Place, outwards
+from smalpy.source.stack import Frame, Place, main_index, outwards
 from smalpy.tables.opcodes import END_OF_BLOCK
 
 
@@ -26,6 +26,11 @@ class Line:
     @property
     def place(self) -> Place:
         return self.frame, self.index
+
+    @property
+    def main_index(self) -> int:
+        """The main file's statement that it is numbered by. Definitions come before the first."""
+        return max(main_index(self.place), 0)
 
     @property
     def text(self) -> str:

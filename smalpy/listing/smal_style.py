@@ -38,10 +38,8 @@ def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Iter
             if starts_page:
                 pages.header()
             continue
-        frame, index = line.frame, line.index
         code = fields(line.chunks) if line.chunks else [""]
-        number = numbers[max(frame.main_index, 0) if frame.depth else index]
-        pages.source_row(_ROW % (code[0], number, frame.statements[index].text))
+        pages.source_row(_ROW % (code[0], numbers[line.main_index], line.text))
         if line.diagnostics:
             for row in _error_rows(line.diagnostics):
                 pages.message_row(row)

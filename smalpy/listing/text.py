@@ -28,7 +28,7 @@ def write_listing(assembly: Assembly, page_size: int) -> bytes:
         frame = line.frame
         if "\f" in line.text:
             pages.leave_room(0)
-        number = numbers[max(frame.main_index, 0) if frame.depth else line.index]
+        number = numbers[line.main_index]
         code, *more_code = columns.fields(line.chunks)
         margin = f"{code:{columns.width}} {number:5}{'+' if frame.depth else ' '}"
         pages.source_row(f"{margin} {_source(line)}".rstrip())

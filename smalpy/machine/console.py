@@ -50,11 +50,16 @@ class Console:
             self._waiting = key.replace(b"\r", b"\n")
         return self._waiting[0] if self._waiting else None
 
-    def read(self, enter: int = LF) -> int:
-        """The next key. `enter` is the code that this machine's Enter key gives."""
+    def require_key(self) -> int:
+        """The next key, without taking it. If none will ever come, the run stops."""
         key = self.peek()
         if key is None:
             raise Stop(Reason.NO_INPUT, "the program wants more input than it was given")
+        return key
+
+    def read(self, enter: int = LF) -> int:
+        """The next key. `enter` is the code that this machine's Enter key gives."""
+        key = self.require_key()
         self._waiting = b""
         return enter if key == LF else key
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from smalpy.diagnostics.render import printable
 from smalpy.machine.machine import Machine
 from smalpy.machine.stops import Stop
+from smalpy.tables.values import hex_digits
 
 _WIDTH = 96
 _CELLS_PER_ROW = 16
@@ -40,7 +41,7 @@ def stop_lines(machine: Machine, stop: Stop) -> Iterator[str]:
 
 
 def step_line(machine: Machine, address: int) -> str:
-    digits = -(-machine.program.target.address_bits // 4)
+    digits = hex_digits(machine.program.target.address_bits)
     origin = machine.program.origin(address)
     if origin and origin.statement.opcode:
         text = " ".join(origin.statement.own_text.split())
@@ -51,7 +52,7 @@ def step_line(machine: Machine, address: int) -> str:
 def trace_line(
     machine: Machine, address: int, changed: Mapping[str, int], stored: Mapping[int, int]
 ) -> str:
-    digits = -(-machine.program.target.cpu.cell // 4)
+    digits = hex_digits(machine.program.target.cpu.cell)
     cells = [f"[{at:X}]={value:0{digits}X}" for at, value in stored.items()]
     effects = " ".join([*_settings(machine, _own_registers(machine, changed)), *cells])
     return f"{step_line(machine, address):60}  {effects}".rstrip()
@@ -59,7 +60,7 @@ def trace_line(
 
 def dump_lines(machine: Machine, address: int, length: int) -> Iterator[str]:
     target = machine.program.target
-    digits, address_digits = -(-target.cpu.cell // 4), -(-target.address_bits // 4)
+    digits, address_digits = hex_digits(target.cpu.cell), hex_digits(target.address_bits)
     across = _CELLS_PER_ROW // target.cpu.cell_bytes or 1
     for first in range(address, address + length, across):
         cells = [machine.peek(at) for at in range(first, min(first + across, address + length))]
@@ -90,4 +91,4 @@ def _own_registers(machine: Machine, values: Mapping[str, int]) -> dict[str, int
 
 def _settings(machine: Machine, values: Mapping[str, int]) -> list[str]:
     bits = machine.register_bits()
-    return [f"{name}={value:0{-(-bits[name] // 4)}X}" for name, value in values.items()]
+    return [f"{name}={value:0{hex_digits(bits[name])}X}" for name, value in values.items()]

@@ -29,8 +29,7 @@ class DriSplitter(WordSplitter):
 
     def __missing__(self, text: str) -> Statement:
         if not ("!" in text or "<" in text or "^" in text or text.lstrip(BLANKS)[:1] in _OPENERS):
-            statement = self[text] = self.split(text, 0, len(text))
-            return statement
+            return super().__missing__(text)
         first, *followers = self._statements(text)
         if followers:
             first.followers = followers

@@ -25,10 +25,6 @@ class SmalSplitter(Splitter):
         ).match
         self._window = Window(syntax)
 
-    def __missing__(self, text: str) -> Statement:
-        statement = self[text] = self.split(text, 0, len(text))
-        return statement
-
     def split(self, text: str, start: int, end: int) -> Statement:
         match = self._fields(text, start, end)
         assert match  # Every part of the pattern is optional.

@@ -49,7 +49,8 @@ class Splitter(dict[str, Statement]):
         self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
 
     def __missing__(self, text: str) -> Statement:
-        raise NotImplementedError
+        statement = self[text] = self.split(text, 0, len(text))
+        return statement
 
     def split(self, text: str, start: int, end: int) -> Statement:
         raise NotImplementedError

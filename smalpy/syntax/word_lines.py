@@ -59,10 +59,6 @@ class WordSplitter(Splitter):
         ).match
         self._word = word
 
-    def __missing__(self, text: str) -> Statement:
-        statement = self[text] = self.split(text, 0, len(text))
-        return statement
-
     def split(self, text: str, start: int, end: int, earlier: Sequence[Label] = ()) -> Statement:
         """Split a part of a line that may follow some labels."""
         match = self._fields(text, start, end)

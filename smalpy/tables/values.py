@@ -52,6 +52,10 @@ def storable(bits: int) -> range:
     return range(-(1 << (bits - 1)), 1 << bits)
 
 
+def hex_digits(bits: int) -> int:
+    return -(-bits // 4)
+
+
 def round_up(offset: int, multiple: int) -> int:
     return offset + -offset % multiple
 

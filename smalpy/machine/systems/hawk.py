@@ -183,8 +183,8 @@ class HawkMonitor(System):
     def load(self, address: int) -> int | None:
         if 0 <= address - _TEXT < _ROWS * _COLUMNS:
             return self._display.cells[address - _TEXT]
-        if address == _KEY_STATUS and self.console.peek() is None:
-            self.console.read()  # No key will ever come, so waiting would be for ever.
+        if address == _KEY_STATUS:
+            self.console.require_key()
         if address == _KEY:
             return self.console.read()
         words = {_DISPLAY: _ROWS, _DISPLAY + 4: _COLUMNS, _KEY: 0, _KEY_STATUS: 1}

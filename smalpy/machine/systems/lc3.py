@@ -37,8 +37,8 @@ class Lc3(System):
         return back
 
     def load(self, address: int) -> int | None:
-        if address == _KBSR and self.console.peek() is None:
-            self.console.read()  # No key will ever come, so waiting would be for ever.
+        if address == _KBSR:
+            self.console.require_key()
         if address in (_KBSR, _DSR, _MCR):
             return _READY
         return self.console.read() if address == _KBDR else None

@@ -2,96 +2,113 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import repeat
-from typing import NamedTuple
 
-from smalpy.assembler.files import file_name, find_file
 from smalpy.assembler.handlers import handles
-from smalpy.assembler.location import count_operand, has_room, replicate
-from smalpy.assembler.objects import BYTE_ITEMS, ObjectList
+from smalpy.assembler.location import count_operand, replicate
+from smalpy.assembler.objects import Datum, ItemKind, byte_items
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
-from smalpy.errors import FileError
 from smalpy.source.reading import BLANKS, from_bytes, to_bytes
 from smalpy.syntax.directives import item_width
 from smalpy.syntax.expressions import Expression
-from smalpy.syntax.operand_list import read_operands
+from smalpy.syntax.operand_list import OperandMemo, read_operands
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.values import Item
 
 _WORD = rf"(?:'[^']*'?|[^',{BLANKS}])+"
 _TEXT_PIECE = rf"'((?:[^']|'')*)('?)|[{BLANKS}]+|,|[^',{BLANKS}]+"
 
 
-class _Count(NamedTuple):
+class _Count:
     """An item such as `R5` stores all that is before it five times. The rest is ignored."""
 
-    expression: Expression
+    def __init__(self, expression: Expression) -> None:
+        self.expression = expression
 
 
-_Reader = Callable[[Parser], Expression | bytes | _Count]
+class _DataReader:
+    """Reads the operands of one data directive, as its options say."""
+
+    def __init__(self, parser: Parser, opcode: Opcode) -> None:
+        options, syntax = opcode.options, parser.syntax
+        self._name = opcode.name
+        self._kind = ItemKind(parser.cell, item_width(options, parser.cell), options["range"])
+        self._strings, self._character_base = options["strings"], options["character_base"]
+        self._multiplier, self._blanks_separate = options["multiplier"], options["blanks_separate"]
+        self._skips_empty = syntax.skips_empty_operands and not syntax.lenient
+        self._terminator = self._characters(bytes(options["terminated"]))
+        self._has_only_values = self._strings == "value" and not (
+            self._multiplier or self._skips_empty
+        )
+        read = self._kind.read if self._has_only_values else self._operand
+        self._memos = repeat(OperandMemo(read, lambda operand: type(operand) is tuple))
+
+    def parse(self, parser: Parser) -> Action:
+        if self._skips_empty and not parser.text.strip(f",{BLANKS}"):
+            parser.start(parser.text)
+            return self._kind.storing([self._kind.read(parser)])  # It reports the lack.
+        operands = (
+            self._words(parser) if self._blanks_separate else read_operands(parser, self._memos)
+        )
+        if self._has_only_values:
+            return self._kind.storing([*operands, *self._terminator])
+        data: list[Datum] = []
+        for operand in operands:
+            if isinstance(operand, list):
+                data += operand
+            elif isinstance(operand, _Count):
+                return self._multiplied(self._kind.storing(data), operand.expression)
+            else:
+                data.append(operand)
+        return self._kind.storing(data + self._terminator)
+
+    def _operand(self, parser: Parser) -> Datum | list[Item] | _Count:
+        written = parser.lexeme.value
+        if self._multiplier and written.upper().startswith(self._multiplier):
+            parser.start(parser.text, parser.lexeme.lexpos + len(self._multiplier))
+            count = _Count(parser.expression())
+            if not self._blanks_separate or parser.at_end:
+                parser.rest()
+            return count
+        if self._skips_empty and written in ("", ","):
+            return []
+        if self._strings != "value" and parser.at_string and parser.lookahead.value in ("", ","):
+            data = to_bytes(parser.string() or "")
+            if self._strings == "packed":
+                return byte_items(data + bytes(-len(data) % self._kind.width))
+            return self._characters(data)
+        return self._kind.read(parser)
+
+    def _characters(self, data: bytes) -> list[Item]:
+        """Each byte as an item of its own."""
+        width, base = self._kind.width, self._character_base
+        return [(width, base + byte) for byte in data] if base or width > 1 else byte_items(data)
+
+    def _words(self, parser: Parser) -> Iterator[Datum | list[Item] | _Count]:
+        """Read operands that blanks may separate. There is always at least one."""
+        text = parser.text
+        for start, end in [item.span() for item in re.finditer(_WORD, text)] or [(0, 0)]:
+            parser.start(text[:end], start)
+            operand = self._operand(parser)
+            if not parser.at_end:
+                parser.unexpected(Fault.COMMA_EXPECTED)
+            parser.hold(text)
+            yield operand
+
+    def _multiplied(self, put_once: Action, expression: Expression) -> Action:
+        def run(state: Pass) -> None:
+            count = count_operand(state, expression, self._name, must_be_known=True)
+            replicate(state, put_once, count, expression)
+
+        return run
 
 
 @handles(OpType.DATA, raw=True)
 def data(parser: Parser, opcode: Opcode) -> Action:
-    options, syntax = opcode.options, parser.syntax
-    objects = ObjectList(parser, item_width(options, parser.cell), options["range"])
-    skips_empty = syntax.skips_empty_operands and not syntax.lenient
-    skips_empty = skips_empty and bool(parser.text.strip(f",{BLANKS}"))
-    read = _reader(options["strings"] != "value", options["multiplier"], skips_empty)
-    items = (
-        _words(parser, read) if options["blanks_separate"] else read_operands(parser, repeat(read))
-    )
-    for item in items:
-        if isinstance(item, Expression):
-            objects.put_value(item)
-        elif isinstance(item, _Count):
-            parser.rest()
-            return _multiplied(objects.put_object, item.expression, opcode)
-        elif options["strings"] == "packed":
-            objects.put_packed(item)
-        else:
-            objects.put_bytes(item, options["character_base"])
-        parser.cells_ahead = objects.cells
-    if options["terminated"]:
-        objects.put_bytes(bytes(options["terminated"]), options["character_base"])
-    return objects.put_object
-
-
-@cache
-def _reader(takes_strings: bool, multiplier: str, skips_empty: bool) -> _Reader:
-    def read(parser: Parser) -> Expression | bytes | _Count:
-        if multiplier and parser.lexeme.value.upper().startswith(multiplier):
-            parser.start(parser.text, parser.lexeme.lexpos + len(multiplier))
-            return _Count(parser.expression())
-        if skips_empty and parser.lexeme.value in ("", ","):
-            return b""
-        if takes_strings and parser.at_string and parser.lookahead.value in ("", ","):
-            return to_bytes(parser.string() or "")
-        return parser.expression()
-
-    return read if takes_strings or multiplier or skips_empty else Parser.expression
-
-
-def _multiplied(put_once: Action, expression: Expression, opcode: Opcode) -> Action:
-    def run(state: Pass) -> None:
-        count = count_operand(state, expression, opcode.name, must_be_known=True)
-        replicate(state, put_once, count, expression)
-
-    return run
-
-
-def _words(parser: Parser, read: _Reader) -> Iterator[Expression | bytes | _Count]:
-    """Read operands that blanks may separate. There is always at least one."""
-    text = parser.text
-    for start, end in [item.span() for item in re.finditer(_WORD, text)] or [(0, 0)]:
-        parser.start(text[:end], start)
-        item = read(parser)
-        if not parser.at_end:
-            parser.unexpected(Fault.COMMA_EXPECTED)
-        yield item
-    parser.hold(text)
+    reader = opcode.reader = opcode.reader or _DataReader(parser, opcode)
+    return reader.parse(parser)
 
 
 @handles(OpType.TEXT, raw=True)
@@ -113,52 +130,34 @@ def bare_text(parser: Parser, opcode: Opcode) -> Action:
         else:
             pieces.append(" " if match[0][0] in BLANKS else match[0])
             pieces[-1] = from_bytes(to_bytes(pieces[-1]).upper())
-    objects = ObjectList(parser)
-    objects.put_bytes(to_bytes("".join(pieces)))
-    return objects.put_object
+    return ItemKind(parser.cell).storing(byte_items(to_bytes("".join(pieces))))
 
 
 @handles(OpType.ASCII)
 def ascii_text(parser: Parser, opcode: Opcode) -> Action:
-    return _text(parser, to_bytes)
+    return _text(parser, opcode, to_bytes)
 
 
 @handles(OpType.EBCDIC)
 def ebcdic_text(parser: Parser, opcode: Opcode) -> Action:
-    return _text(parser, lambda text: text.encode("cp037"))
+    return _text(parser, opcode, lambda text: text.encode("cp037"))
 
 
-def _text(parser: Parser, encode: Callable[[str], bytes]) -> Action:
+def _text(parser: Parser, opcode: Opcode, encode: Callable[[str], bytes]) -> Action:
     """A string, then any more strings and byte values."""
-    objects = ObjectList(parser)
-    objects.put_string(encode)
+    kind = opcode.reader = opcode.reader or ItemKind(parser.cell)
+    data: list[Datum] = [*_string(parser, encode)]
     while not parser.at_end:
         parser.comma()
-        if parser.at_string:
-            objects.put_string(encode)
-        else:
-            objects.put_expression()
-    return objects.put_object
+        data += _string(parser, encode) if parser.at_string else [kind.read(parser)]
+    return kind.storing(data)
 
 
-@handles(OpType.BINARY)
-def binary_file(parser: Parser, opcode: Opcode) -> Action:
-    """The bytes of a file, perhaps with how many to skip and how many at most to take."""
-    name, span = file_name(parser, opcode)
-    bounds: list[Expression] = []
-    while len(bounds) < 2 and parser.accept(","):
-        bounds.append(parser.expression())
-
-    def run(state: Pass) -> None:
-        numbers = [count_operand(state, each, opcode.name, must_be_known=True) for each in bounds]
-        try:
-            path = name is not None and find_file(state, name, span)
-            data = state.job.binary(path)[numbers[0] if numbers else 0 :] if path else b""
-        except FileError as error:
-            state.error(Fault.CANNOT_USE, span, str(error))
-            return
-        data = data[: numbers[1]] if len(numbers) > 1 else data
-        if has_room(state, len(data), span):
-            state.put_object([*map(BYTE_ITEMS.__getitem__, data * state.is_final)], len(data))
-
-    return run
+def _string(parser: Parser, encode: Callable[[str], bytes]) -> list[Item]:
+    lexeme = parser.lexeme
+    text = parser.string() or ""
+    try:
+        return byte_items(encode(text))
+    except UnicodeEncodeError as error:
+        parser.flaw(Fault.BOUNDS, lexeme, f"{text[error.start]} has no code here")
+        return byte_items(bytes(len(text)))

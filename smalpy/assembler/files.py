@@ -1,4 +1,4 @@
-"""Entering and leaving files: USE and END."""
+"""The directives that read or leave a file."""
 
 import os
 import re
@@ -8,11 +8,14 @@ from smalpy.assembler.conditionals import close_ifs_on_exit
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.leaving import abandon_frame
 from smalpy.assembler.linkage import start
+from smalpy.assembler.location import count_operand, has_room
+from smalpy.assembler.objects import byte_items
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.diagnostics.suggest import closest
 from smalpy.errors import FileError
 from smalpy.source.stack import Block, in_file, outwards
+from smalpy.syntax.expressions import Expression
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
@@ -110,3 +113,26 @@ def _skip_to_origin(state: Pass) -> bool:
             state.skip_to(index - 1)
             return True
     return False
+
+
+@handles(OpType.BINARY)
+def binary_file(parser: Parser, opcode: Opcode) -> Action:
+    """The bytes of a file, perhaps with how many to skip and how many at most to take."""
+    name, span = file_name(parser, opcode)
+    bounds: list[Expression] = []
+    while len(bounds) < 2 and parser.accept(","):
+        bounds.append(parser.expression())
+
+    def run(state: Pass) -> None:
+        numbers = [count_operand(state, each, opcode.name, must_be_known=True) for each in bounds]
+        try:
+            path = name is not None and find_file(state, name, span)
+            data = state.job.binary(path)[numbers[0] if numbers else 0 :] if path else b""
+        except FileError as error:
+            state.error(Fault.CANNOT_USE, span, str(error))
+            return
+        data = data[: numbers[1]] if len(numbers) > 1 else data
+        if has_room(state, len(data), span):
+            state.put_object(byte_items(data * state.is_final), len(data))
+
+    return run

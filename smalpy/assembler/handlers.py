@@ -15,6 +15,7 @@ from smalpy.source.statement import Statement
 from smalpy.syntax.parser import Parser, TooDeepError
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.values import join
 
 Handler = Callable[[Parser, Opcode], Action]
 
@@ -91,7 +92,6 @@ def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     else:
         parser.start(statement.operands)
     parser.target = statement.target[0] if statement.target else ""
-    parser.cells_ahead = 0
     try:
         action = handler(parser, opcode)
     except TooDeepError:
@@ -123,7 +123,7 @@ def _with_alignment(action: Action) -> Action:
     def run(state: Pass) -> None:
         action(state)
         if state.offset % 2 and state.job.syntax.aligning_flag in state.flags:
-            state.move_to(state.location(1))
+            state.move_to(join((state.offset + 1) & state.mask, state.base))
 
     return run
 

@@ -1,23 +1,30 @@
 """Telling a student what is wrong with an instruction, and what is allowed."""
 
 import re
-from collections.abc import Sequence
 
 from smalpy.assembler.state import Pass
 from smalpy.cpu.describe import allowed_values, describe_field, describe_groups, forms_of
 from smalpy.cpu.encoder import Encoder, Misfit
 from smalpy.cpu.fields import Field
-from smalpy.cpu.matcher import Match, Mnemonic
-from smalpy.cpu.operands import Operand
+from smalpy.cpu.matcher import Mnemonic
+from smalpy.cpu.operands import Operand, OperandReader
 from smalpy.diagnostics.faults import Fault, Span
-from smalpy.syntax.expressions import Expression
 
 _FORMS_SHOWN = 20
 
 
-def explain_mismatch(state: Pass, mnemonic: Mnemonic, operands: Sequence[Operand]) -> None:
+def _operands_in_place(state: Pass) -> list[Operand]:
+    """Statements share their constant operands, so only a new reading has this one's columns."""
+    parser = state.job.parser
+    parser.hold(state.statement.operands)
+    operands = OperandReader(parser, state.target.cpu).read()
+    parser.flaws.clear()
+    return operands
+
+
+def explain_mismatch(state: Pass, mnemonic: Mnemonic) -> None:
     """No row has operands of these shapes."""
-    name, statement = mnemonic.name, state.statement
+    name, statement, operands = mnemonic.name, state.statement, _operands_in_place(state)
     shapes = tuple(operand.shape for operand in operands)
     if _explain_refusal(state, name, shapes):
         return
@@ -51,13 +58,15 @@ def _explain_refusal(state: Pass, name: str, shapes: tuple[str, ...]) -> bool:
     return bool(refusal)
 
 
-def explain_misfit(
-    state: Pass, misfit: Misfit, match: Match, encoder: Encoder, expressions: Sequence[Expression]
-) -> None:
+def explain_misfit(state: Pass, misfit: Misfit, mnemonic: Mnemonic, encoder: Encoder) -> None:
     """The operands have the right shapes, but not the right values."""
-    if not state.is_final or _explain_refusal(state, match.name, match.shapes):
+    if not state.is_final:
         return
-    cause, position, field, number = misfit
+    given = _operands_in_place(state)
+    if _explain_refusal(state, mnemonic.name, tuple(operand.shape for operand in given)):
+        return
+    expressions = [expression for operand in given for expression in operand.expressions]
+    cause, position, field, number = misfit.cause, misfit.position, misfit.field, misfit.number
     operands = state.statement.operands
     span = (0, len(operands)) if position is None else expressions[position].span
     text = operands[span[0] : span[1]]

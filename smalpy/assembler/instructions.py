@@ -3,47 +3,45 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.objects import Objects
 from smalpy.assembler.state import Pass
 from smalpy.cpu.encoder import Code, Misfit, encode_shortest
-from smalpy.cpu.matcher import Match, Mnemonic
-from smalpy.cpu.operands import Operand
+from smalpy.cpu.matcher import Match, Mnemonic, Shapes
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import UsageError
 from smalpy.syntax.expressions import Constant, Expression, Reference
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
 from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.values import Value
 from smalpy.targets import bundled_target
 
 
 class Instruction:
     """An instruction whose operands have matched. Its values choose among the forms."""
 
-    __slots__ = ("expressions", "fixed_code", "is_constant", "match")
+    __slots__ = ("expressions", "match", "mnemonic")
 
-    def __init__(self, match: Match, expressions: Sequence[Expression]) -> None:
+    def __init__(self, mnemonic: Mnemonic, match: Match, expressions: Sequence[Expression]) -> None:
+        self.mnemonic = mnemonic
         self.match = match
         self.expressions = expressions
-        self.is_constant = not match.depends_on_address
-        for expression in expressions:
-            self.is_constant &= type(expression) is Constant
-        self.fixed_code: Code | None = None
 
     def assemble(self, state: Pass) -> None:
-        if self.fixed_code:
-            items, size = self.fixed_code
-        elif not (state.is_final or self.match.size_varies):
-            items, size = [], self.match.encoders[0].size
-        elif self.match.size_varies and state.target.sizing == "pad" and not self.is_constant:
-            items, size = self._padded_code(state)
+        match = self.match
+        if not (state.is_final or match.size_varies):
+            state.put_object((), match.encoders[0].size)
+        elif match.size_varies and state.target.sizing == "pad":
+            state.put_object(*self._padded_code(state))
         else:
             items, size = self._code(state)
-        state.put_object(items, size)
+            state.put_object(items, size)
 
     def _code(self, state: Pass) -> Code:
         unknowns, match = state.unknowns, self.match
-        values = [expression.evaluate(state) for expression in self.expressions]
-        state.job.sizes_vary |= match.size_varies
+        values = []
+        for expression in self.expressions:
+            values.append(expression.evaluate(state))
         if state.unknowns != unknowns:
             self._name_the_registers(state)
             return _blank(match.hopeful.size)
@@ -51,13 +49,11 @@ class Instruction:
         if isinstance(code, Misfit):
             from smalpy.assembler.instruction_faults import explain_misfit
 
-            explain_misfit(state, code, match, encoder, self.expressions)
+            explain_misfit(state, code, self.mnemonic, encoder)
             return _blank(encoder.size)
         if warning := encoder.form.row.warning:
             span = state.statement.span
             state.error_in_line(Fault.DOUBTFUL_OPERAND, span, warning, severity="warning")
-        elif self.is_constant:
-            self.fixed_code = code
         return code
 
     def _padded_code(self, state: Pass) -> Code:
@@ -78,7 +74,7 @@ class Instruction:
 
     def _name_the_registers(self, state: Pass) -> None:
         """An undefined name where a register belongs is most likely a wrong register."""
-        holes = self.match.encoders[0].holes
+        holes = self.match.encoders[0].form.holes
         for (_, field), expression in zip(holes, self.expressions, strict=True):
             if (
                 field.names
@@ -99,26 +95,41 @@ def _blank(cells: int) -> Code:
 @handles(OpType.INSTRUCTION, raw=True)
 def instruction(parser: Parser, opcode: Opcode) -> Action:
     mnemonic: Mnemonic = opcode.options["mnemonic"]
-    operands: list[Operand] = opcode.options["reader"].read()
-    shapes = []
+    shapes: Shapes = ()
     expressions: list[Expression] = []
-    for operand in operands:
-        shapes.append(operand.shape)
+    for operand in opcode.reader.read():
+        shapes += (operand.shape,)
         expressions += operand.expressions
-    match = mnemonic.match(tuple(shapes))
+    match = mnemonic.match(shapes)
     if parser.flaws or not match.encoders:
-        return _faulty(parser, mnemonic, operands, match)
-    for position, (_, field) in enumerate(match.encoders[0].holes):
-        # A register's bare name is that register, even if a label has the same name.
+        return _faulty(parser, mnemonic, match)
+    if match.size_varies:
+        parser.sizes_vary = True
+    values = _constants(match, expressions) if expressions else []
+    if len(values) == len(expressions) and not match.depends_on_address:
+        encoder, code = encode_shortest(match.encoders, values, opcode.options["site"])
+        if not (isinstance(code, Misfit) or encoder.form.row.warning):
+            return Objects(code[0], code[1]).put
+    return Instruction(mnemonic, match, expressions).assemble
+
+
+def _constants(match: Match, expressions: list[Expression]) -> list[Value]:
+    """The values known already. A register's name is that register, even if a label has it too."""
+    values: list[Value] = []
+    position = 0
+    for _, field in match.encoders[0].form.holes:
         expression = expressions[position]
         if field.names and not field.redefinable and isinstance(expression, Reference):
             number = field.by_upper_case.get(expression.symbol.name.upper())
             if number is not None:
-                expressions[position] = Constant(number, expression.span)
-    return Instruction(match, expressions).assemble
+                expression = expressions[position] = Constant(number, expression.span)
+        if type(expression) is Constant:
+            values.append(expression.value)
+        position += 1
+    return values
 
 
-def _faulty(parser: Parser, mnemonic: Mnemonic, operands: list[Operand], match: Match) -> Action:
+def _faulty(parser: Parser, mnemonic: Mnemonic, match: Match) -> Action:
     if not match.encoders and all(flaw.fault is Fault.UNKNOWN_WORD for flaw in parser.flaws):
         parser.flaws.clear()  # No name would do here, so it helps more to say what would.
     has_flaws = bool(parser.flaws)
@@ -128,7 +139,7 @@ def _faulty(parser: Parser, mnemonic: Mnemonic, operands: list[Operand], match: 
         if state.is_final and not has_flaws:
             from smalpy.assembler.instruction_faults import explain_mismatch
 
-            explain_mismatch(state, mnemonic, operands)
+            explain_mismatch(state, mnemonic)
         state.put_object(*_blank(size))
 
     return run

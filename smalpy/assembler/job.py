@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from smalpy import limits
+from smalpy.cpu.encoder import Position
 from smalpy.cpu.operands import OperandReader
 from smalpy.diagnostics.suggest import Suggester
 from smalpy.source.reading import read_bytes, read_text
@@ -54,7 +55,6 @@ class Job:
 
         # What one pass learns about layout and leaves for the next.
         self.origin = target.origin
-        self.sizes_vary = False
         self.padded_sizes: list[int] = []
 
     def file(self, path: str) -> Block:
@@ -75,15 +75,17 @@ class Job:
     def instructions(self, target: Target) -> dict[str, Opcode]:
         """The opcode table's entries for a CPU."""
         if target not in self._instructions:
-            reader = OperandReader(self.parser, target.cpu)
+            reader = OperandReader(self.parser, target.cpu, shares_constants=True)
+            anywhere = Position(0, None, (1 << self.syntax.bits) - 1)
             entries = {
                 word: Opcode(word, OpType.UNSUPPORTED, {"reason": reason})
                 for word, reason in target.cpu.unsupported.items()
             }
             for name, mnemonic in target.cpu.mnemonics.items():
                 rank = mnemonic.rows[0][0].prefix_rank
-                options = {"mnemonic": mnemonic, "reader": reader, "rank": rank}
+                options = {"mnemonic": mnemonic, "site": anywhere, "rank": rank}
                 entries[name] = Opcode(name, OpType.PREFIX if rank else OpType.INSTRUCTION, options)
+                entries[name].reader = reader
             fold = self.syntax.fold_operation
             self._instructions[target] = {fold(name): entry for name, entry in entries.items()}
         return self._instructions[target]
@@ -111,7 +113,7 @@ class Job:
         ):
             # A word that was read as an operator has since become a name, so parse afresh.
             self.parser.doubtful_operators.clear()
-            self.parser.known_operands.clear()
+            self.parser.memos.clear()
             self.opcodes = OpcodeTable(self.syntax.directives)
             self._instructions.clear()
             self.macros.clear()

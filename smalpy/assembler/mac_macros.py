@@ -9,6 +9,7 @@ from smalpy.assembler.macros import (
     Body,
     Formal,
     Heading,
+    Macro,
     MacroStyle,
     literal,
     value_argument,
@@ -75,9 +76,9 @@ def _with_slots(text: str, slots: Mapping[str, int], in_string: bool) -> str:
     return "".join(pieces)
 
 
-def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
+def _arguments(parser: Parser, macro: Macro) -> list[Argument]:
     """Missing arguments are empty, and extra ones are dropped."""
-    count = len(heading.formals)
+    count = len(macro.heading.formals)
     return [*_split_arguments(parser, parser.text, 0), *[""] * count][:count]
 
 

@@ -54,7 +54,7 @@ class MacroStyle(NamedTuple):
 
     heading: Callable[[Parser], Heading | None]
     body: Callable[[Pass, Sequence[Statement], Heading], Body]
-    arguments: Callable[[Parser, Heading], list[Argument]]
+    arguments: Callable[[Parser, Macro], list[Argument]]
     keeps_closing_labels: bool = False
     # What goes into the opcode table, where that is more than the macro itself.
     entry: Callable[[Pass, Macro], Opcode] | None = None
@@ -205,5 +205,5 @@ class _Call:
 @handles(OpType.CALL, raw=True)
 def call(parser: Parser, macro: Opcode) -> Action:
     assert isinstance(macro, Macro)
-    made = _Call(macro, tuple(macro.style.arguments(parser, macro.heading)))
+    made = _Call(macro, tuple(macro.style.arguments(parser, macro)))
     return made.with_values if any(map(callable, made.arguments)) else made.with_texts

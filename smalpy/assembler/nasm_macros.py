@@ -68,9 +68,9 @@ def _takes(heading: Heading, count: int) -> bool:
     return kinds.count("required") <= count and (count <= len(kinds) or kinds[-1:] == ["rest"])
 
 
-def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
+def _arguments(parser: Parser, macro: Macro) -> list[Argument]:
     """The first is `%0`, which is how many there are."""
-    formals = [formal for formal in heading.formals if formal.kind != "rest"]
+    formals = [formal for formal in macro.heading.formals if formal.kind != "rest"]
     parser.rest()
     given = _split(parser.text)
     if len(given) > len(formals):

@@ -7,7 +7,6 @@ from smalpy import limits
 from smalpy.assembler.handlers import bind, handles
 from smalpy.assembler.location import count_operand, has_room, replicate
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Encoder
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.syntax.expressions import Expression
 from smalpy.syntax.parser import Parser
@@ -56,8 +55,8 @@ def prefix(parser: Parser, opcode: Opcode) -> Action:
         column = word.end()
     if parser.syntax.orders_prefixes:
         prefixes.sort(key=lambda each: each.options["rank"])
-    encoders: list[Encoder] = [each.options["mnemonic"].match(()).encoders[0] for each in prefixes]
-    items = [item for encoder in encoders for item in encoder.items(encoder.codes)]
+    encoders = [each.options["mnemonic"].match(()).encoders[0] for each in prefixes]
+    items = [item for encoder in encoders for item in encoder.form.items(encoder.codes)]
     size = sum(encoder.size for encoder in encoders)
 
     def run(state: Pass) -> None:

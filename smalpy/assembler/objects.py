@@ -1,88 +1,55 @@
 """The items that one data statement stores."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Sequence
+from typing import cast
 
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.syntax.expressions import Constant, Expression
 from smalpy.syntax.parser import Parser
-from smalpy.tables.values import Item, Value, join, round_up, signed, split, storable
+from smalpy.tables.opcodes import Action
+from smalpy.tables.values import Item, Value, join, signed, split, storable
 
 BYTE_ITEMS: list[Item] = [(1, byte) for byte in range(256)]
 
-
-@cache
-def _allowed(bits: int, range_name: str) -> range:
-    return range(-1 << bits, 1 << bits) if range_name == "any-sign" else storable(bits)
+# A constant is an item at once. Anything else waits for a pass to give its value.
+Datum = Item | Expression
 
 
-class ObjectList:
-    """Gathers what one statement stores. Constants are ready at once; the rest wait for a pass."""
+def byte_items(data: bytes) -> list[Item]:
+    return [*map(BYTE_ITEMS.__getitem__, data)]
 
-    __slots__ = ("_allowed", "_is_cut", "_items", "_parser", "_waiting", "_width", "cells")
 
-    def __init__(self, parser: Parser, width: int = 1, range_name: str = "either-sign") -> None:
-        self._parser = parser
-        self._width = width
-        self._allowed = _allowed(parser.cell * width, range_name)
+class ItemKind:
+    """How wide a directive's items are, and what they may hold."""
+
+    def __init__(self, cell: int, width: int = 1, range_name: str = "either-sign") -> None:
+        bits = cell * width
+        self.width = width
+        self.limit = 1 << bits
+        self._allowed = range(-1 << bits, 1 << bits) if range_name == "any-sign" else storable(bits)
         self._is_cut = range_name == "cut"
-        self._items: list[Item] = []
-        self._waiting: list[tuple[int, Expression]] | None = None
-        self.cells = 0
 
-    def put_string(self, encode: Callable[[str], bytes]) -> None:
-        """Parse one string and store its characters."""
-        lexeme = self._parser.lexeme
-        text = self._parser.string() or ""
-        try:
-            data = encode(text)
-        except UnicodeEncodeError as error:
-            self._parser.flaw(Fault.BOUNDS, lexeme, f"{text[error.start]} has no code here")
-            data = bytes(len(text))
-        self.put_bytes(data)
+    def read(self, parser: Parser) -> Datum:
+        expression = parser.expression()
+        if type(expression) is Constant and expression.value < self.limit:
+            return self.width, expression.value
+        return expression
 
-    def put_packed(self, data: bytes) -> None:
-        """Store bytes side by side, padded to whole items."""
-        self._items += map(BYTE_ITEMS.__getitem__, data + bytes(-len(data) % self._width))
-        self.cells += round_up(len(data), self._width)
+    def storing(self, data: Sequence[Datum]) -> Action:
+        """The action that stores some data."""
+        cells, is_ready = 0, True
+        for datum in data:
+            if isinstance(datum, tuple):
+                cells += datum[0]
+            else:
+                cells += self.width
+                is_ready = False
+        if is_ready:
+            return Objects(cast("Sequence[Item]", tuple(data)), cells).put
+        return _WaitingObjects(tuple(data), cells, self).put
 
-    def put_bytes(self, data: bytes, base: int = 0) -> None:
-        """Store each byte as an item of its own."""
-        width = self._width
-        if width == 1 and not base:
-            self._items += map(BYTE_ITEMS.__getitem__, data)
-        else:
-            self._items += [(width, base + byte) for byte in data]
-        self.cells += len(data) * width
-
-    def put_expression(self) -> None:
-        """Parse one operand and store its value."""
-        self._parser.cells_ahead = self.cells
-        self.put_value(self._parser.expression())
-
-    def put_value(self, expression: Expression) -> None:
-        if type(expression) is Constant and expression.value < self._allowed.stop:
-            self._items.append((self._width, expression.value))
-        else:
-            self._waiting = self._waiting or []
-            self._waiting.append((len(self._items), expression))
-            self._items.append(BYTE_ITEMS[0])
-        self.cells += self._width
-
-    def put_object(self, state: Pass) -> None:
-        """The action: store the items. Only the final pass needs their values."""
-        items = self._items
-        if self._waiting and state.is_final:
-            items = items.copy()
-            for position, expression in self._waiting:
-                value = expression.evaluate(state)
-                if (value if isinstance(value, int) else value[0]) >= self._allowed.stop:
-                    value = self._checked(state, value, expression)
-                items[position] = self._width, value
-        state.put_object(tuple(items), self.cells)  # A tuple takes less room.
-
-    def _checked(self, state: Pass, value: Value, expression: Expression) -> Value:
+    def checked(self, state: Pass, value: Value, expression: Expression) -> Value:
         """Let a negative value through. One that does not fit becomes the lowest that does."""
         offset, base = split(value)
         number = signed(offset, state.job.syntax.result_bits)
@@ -93,3 +60,42 @@ class ObjectList:
             Fault.BOUNDS, expression.span, f"{number} is not in {allowed[0]}..{allowed[-1]}"
         )
         return join(allowed[0] & state.mask, base)
+
+
+class Objects:
+    """Items that are the same wherever and whenever they are stored."""
+
+    __slots__ = ("cells", "items")
+
+    def __init__(self, items: Sequence[Item], cells: int) -> None:
+        self.items = items
+        self.cells = cells
+
+    def put(self, state: Pass) -> None:
+        state.put_object(self.items, self.cells)
+
+
+class _WaitingObjects:
+    __slots__ = ("_cells", "_data", "_kind")
+
+    def __init__(self, data: Sequence[Datum], cells: int, kind: ItemKind) -> None:
+        self._data = data
+        self._cells = cells
+        self._kind = kind
+
+    def put(self, state: Pass) -> None:
+        """Only the final pass needs the values."""
+        items: list[Item] = []
+        if state.is_final:
+            kind, moves = self._kind, state.job.syntax.location_moves
+            for datum in self._data:
+                if not isinstance(datum, tuple):
+                    value = datum.evaluate(state)
+                    if (value if isinstance(value, int) else value[0]) >= kind.limit:
+                        value = kind.checked(state, value, datum)
+                    datum = kind.width, value
+                items.append(datum)
+                if moves:
+                    state.ahead += datum[0]
+            state.ahead = 0
+        state.put_object(tuple(items), self._cells)  # A tuple takes less room.

@@ -21,7 +21,7 @@ def onepass(state: Pass) -> None:
     """Walk the input once, macros and conditionals included."""
     find_opcode, no_opcode = state.opcodes.get, state.job.opcodes.unknown
     transcript, chunks = state.transcript, state.chunks
-    while not state.finished:
+    while True:  # With a condition here, CPython 3.11 would never specialise the loop.
         frame = state.frame
         index = frame.index = frame.index + 1
         statement = state.statement = frame.statements[index]
@@ -36,6 +36,8 @@ def onepass(state: Pass) -> None:
             if opcode is not statement.opcode:
                 bind(state, statement, opcode)
             statement.action(state)
+            if state.finished:
+                return
 
 
 def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:

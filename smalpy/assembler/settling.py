@@ -14,7 +14,7 @@ class Settling:
 
     def __init__(self, job: Job) -> None:
         sizing = job.target.sizing
-        self.applies = sizing == "settle" or (not sizing and job.sizes_vary)
+        self.applies = sizing == "settle" or (not sizing and job.parser.sizes_vary)
         self._passes = 0
         self._work = 0
         self._earlier: list[Chunk] = []

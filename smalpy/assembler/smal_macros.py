@@ -5,13 +5,13 @@ A syntax that has no macros of its own borrows these.
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from smalpy.assembler.macros import (
     Argument,
     Body,
     Formal,
     Heading,
+    Macro,
     MacroStyle,
     literal,
     value_argument,
@@ -22,7 +22,7 @@ from smalpy.source.reading import from_bytes, to_bytes
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression, require_absolute
 from smalpy.syntax.lexer import NAME, NUMBER, STRING
-from smalpy.syntax.operand_list import read_operands
+from smalpy.syntax.operand_list import OperandMemo, read_operands
 from smalpy.syntax.parser import Parser
 from smalpy.tables.values import offset_of, signed
 
@@ -81,18 +81,22 @@ def _slots(heading: Heading, fold: Callable[[str], str]) -> dict[str, str]:
     return {fold(formal.name): f"{{{slot}}}" for slot, formal in formals}
 
 
-def _arguments(parser: Parser, heading: Heading) -> list[Argument]:
-    arguments = [*read_operands(parser, _readers(heading))]
-    arguments += [""] * (len(heading.formals) - len(arguments))
-    if not parser.at_end:
-        detail = f"{heading.name} takes {len(heading.formals) or 'none'}"
+def _arguments(parser: Parser, macro: Macro) -> list[Argument]:
+    formals = macro.heading.formals
+    if macro.reader is None:
+        macro.reader = [_memo(parser, _ACTUALS[formal.kind]) for formal in formals]
+    arguments = read_operands(parser, macro.reader)
+    if len(arguments) < len(formals):
+        arguments += [""] * (len(formals) - len(arguments))
+    elif parser.lexeme.value:
+        detail = f"{macro.name} takes {len(formals) or 'none'}"
         parser.flaw(Fault.SURPLUS_ARGUMENTS, parser.lexeme, detail)
     return arguments
 
 
-@lru_cache(1024)
-def _readers(heading: Heading) -> list[Callable[[Parser], Argument]]:
-    return [_ACTUALS[formal.kind] for formal in heading.formals]
+def _memo(parser: Parser, read: Callable[[Parser], Argument]) -> OperandMemo:
+    memo = OperandMemo(read, lambda argument: isinstance(argument, str))
+    return parser.memos.setdefault(read, memo)
 
 
 def _by_value(parser: Parser) -> Argument:

@@ -59,6 +59,7 @@ class Pass:
         # The location counter.
         self.offset = job.origin
         self.base: Base = MODULE if job.syntax.is_relocatable else None
+        self.ahead = 0  # What the statement's earlier operands take, where the counter shows that.
         self._run_start = self.offset, 0
         # Past the end of a CPU's memory the counter must not wrap, or the fault would be hidden.
         self._offset_mask = -1 if job.target.memory else self.mask
@@ -100,8 +101,9 @@ class Pass:
 
     # Code
 
-    def location(self, ahead: int = 0) -> Value:
-        offset = ((self.offset if self.line_start is None else self.line_start) + ahead) & self.mask
+    def location(self) -> Value:
+        start = self.offset if self.line_start is None else self.line_start
+        offset = (start + self.ahead) & self.mask
         if self.base is not None:
             return offset, self.base
         if self.job.syntax.tracks_addresses:

@@ -151,7 +151,6 @@ def define(parser: Parser, opcode: Opcode) -> Action:
 def _value_of(state: Pass, text: str) -> str:
     parser = state.job.parser
     parser.start(text)
-    parser.cells_ahead = 0
     state.spend(limits.PARSING_COST + len(text))
     try:
         expression = parser.expression()

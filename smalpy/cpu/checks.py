@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from smalpy.cpu.decoder import Template, templates_of
-from smalpy.cpu.encoder import Encoder, Misfit, Position, encode_shortest
+from smalpy.cpu.encoder import Misfit, Position, encode_shortest
 from smalpy.cpu.fields import Field
 from smalpy.cpu.matcher import make_encoder
 from smalpy.cpu.operands import OperandReader
@@ -72,8 +72,8 @@ def _check_encoded(form: Form) -> None:
     """A bit that an operand can change and that goes nowhere would be lost without a word."""
     row = form.row
     stored = [0] * len(form.leaves)
-    for layout in form.layouts:
-        for leaf, right, mask, _ in layout.placements:
+    for _, _, placements in form.layouts:
+        for leaf, right, mask, _ in placements:
             stored[leaf] |= mask << right
     owners = {}
     for name, covered in form.variant.holes.items():
@@ -185,5 +185,4 @@ def _shared_cells(first: Template, second: Template) -> list[int] | None:
 
 
 def _encodings(form: Form) -> Iterator[list[int]]:
-    encoder = Encoder(form, [0] * len(form.leaves))
-    return (form.row.cpu.cells_of(encoder.items(codes)) for codes in _samples(form))
+    return (form.row.cpu.cells_of(form.items(codes)) for codes in _samples(form))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, Protocol
 
 from smalpy.cpu.fields import Field
+from smalpy.cpu.groups import Codes
 from smalpy.cpu.rows import Form
 from smalpy.tables.addresses import Address
 from smalpy.tables.values import Base, Item, Value, split
@@ -28,13 +29,22 @@ class Position:
         self.mask = mask
 
 
-class Misfit(NamedTuple):
+class Misfit:
     """Why some values do not suit a form. `position` counts values, and is None for them all."""
 
-    cause: Literal["range", "relocation", "combination"]
-    position: int | None
-    field: Field | None = None
-    number: int = 0
+    __slots__ = ("cause", "field", "number", "position")
+
+    def __init__(
+        self,
+        cause: Literal["range", "relocation", "combination"],
+        position: int | None,
+        field: Field | None = None,
+        number: int = 0,
+    ) -> None:
+        self.cause = cause
+        self.position = position
+        self.field = field
+        self.number = number
 
 
 # Items, and how many cells they take.
@@ -44,47 +54,51 @@ Code = tuple[list[Item], int]
 class Encoder:
     """A form whose keywords are known. Only the values are still to come."""
 
-    def __init__(self, form: Form, codes: Sequence[int | None]) -> None:
+    __slots__ = ("codes", "depends_on_address", "form", "size", "size_varies")
+
+    def __init__(self, form: Form, codes: Codes) -> None:
         self.form = form
+        self.codes = codes
         self.size = form.size
         self.size_varies = False
-        self.codes = [code or 0 for code in codes]
-        self.holes = [(leaf, form.leaves[leaf]) for leaf, code in enumerate(codes) if code is None]
-
-    @property
-    def depends_on_address(self) -> bool:
-        return self.form.is_relative
+        self.depends_on_address = form.is_relative
 
     def encode(self, values: Sequence[Value], site: Site) -> Code | Misfit:
         codes = self.fit(values, site)
         if isinstance(codes, Misfit):
             return codes
-        items = self.items(codes)
-        if tuple in map(type, values):
-            for position, ((leaf, field), value) in enumerate(zip(self.holes, values, strict=True)):
-                if isinstance(value, tuple) and not field.relative:
-                    index = self.form.item_of(leaf)
-                    if index is None:
-                        return Misfit("relocation", position, field)
-                    items[index] = items[index][0], value
+        form = self.form
+        items = form.items(codes)
+        for position, value in enumerate(values):
+            if type(value) is tuple and not form.holes[position][1].relative:
+                leaf, field = form.holes[position]
+                index = form.item_of(leaf)
+                if index is None:
+                    return Misfit("relocation", position, field)
+                items[index] = items[index][0], value
         return items, self.size
 
     def fit(self, values: Sequence[Value], site: Site) -> list[int] | Misfit:
         """The code of every field."""
-        codes = self.codes.copy()
-        for position, (leaf, field) in enumerate(self.holes):
-            code = self._code(position, field, values[position], site)
-            if isinstance(code, Misfit):
-                return code
-            codes[leaf] = code
+        codes: list[Any] = [*self.codes]
+        position = 0
+        for leaf, field in self.form.holes:
+            value = values[position]
+            if type(value) is int and value <= field.highest_own_code:
+                codes[leaf] = value
+            else:
+                code = codes[leaf] = self._code(position, field, value, site)
+                if isinstance(code, Misfit):
+                    return code
+            position += 1
         forbidden = self.form.forbidden
         if forbidden and all(codes[leaf] == code for leaf, code in forbidden):
             return Misfit("combination", None)
         return codes
 
     def _code(self, position: int, field: Field, value: Value, site: Site) -> int | Misfit:
-        offset = value if isinstance(value, int) else value[0]
-        if field.relative and split(value)[1] != site.base:
+        offset, base = split(value)
+        if field.relative and base != site.base:
             return Misfit("relocation", position, field)
         number = field.number(offset, site.mask, site.offset, self.size)
         code = field.code(number)
@@ -93,16 +107,8 @@ class Encoder:
         return code
 
     def count_misfits(self, values: Sequence[Value], site: Site) -> int:
-        pairs = zip(self.holes, values, strict=True)
+        pairs = zip(self.form.holes, values, strict=True)
         return sum(isinstance(self._code(0, f, value, site), Misfit) for (_, f), value in pairs)
-
-    def items(self, codes: Sequence[int]) -> list[Item]:
-        items: list[Item] = []
-        for cells, value, placements in self.form.layouts:
-            for leaf, right, mask, left in placements:
-                value |= (codes[leaf] >> right & mask) << left
-            items.append((cells, value))
-        return items
 
 
 def encode_shortest(

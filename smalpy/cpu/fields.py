@@ -52,7 +52,11 @@ class Field:
         self.by_upper_case = {name.upper(): number for name, number in self.names.items()}
         self.phrases = {tokens_of(name): self.code(number) for name, number in self.names.items()}
         self._spellings = {self.code(n): name for name, n in reversed(self.names.items())}
-        self.longest_phrase = max(map(len, self.phrases), default=0)
+        self.phrase_lengths = sorted({*map(len, self.phrases)})
+        # Most operands are numbers from 0 up to this, which are their own codes.
+        is_direct = self.is_plain and not self.relative and self.only != "address"
+        top = min(self.high, self._mask, (1 << self.wrap >> 1) - 1 if self.wrap else self.high)
+        self.highest_own_code = top if is_direct and self.low <= 0 else -1
 
     def _read_range(self, spec: Section) -> tuple[int, int]:
         if isinstance(spec.entries.get("range"), list):

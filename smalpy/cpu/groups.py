@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from smalpy.cpu.fields import Field, tokens_of
 from smalpy.cpu.patterns import Variant, split_at_commas
@@ -12,11 +11,11 @@ from smalpy.cpu.patterns import Variant, split_at_commas
 VALUE = "_"
 
 
-class Reading(NamedTuple):
-    """A way that a shape fits: which variant, and a code for each keyword or None for a value."""
+# The code of each field of a pattern, or None where a value is still to come.
+Codes = tuple[int | None, ...]
 
-    variant: int
-    codes: tuple[int | None, ...]
+# A way that a shape fits: which variant, and its codes.
+Reading = tuple[int, Codes]
 
 
 class _Node:
@@ -48,23 +47,24 @@ class Group(dict[str, list[Reading]]):
             node.variants.append(index)
 
     def __missing__(self, shape: str) -> list[Reading]:
-        readings = self[shape] = sorted(_walk(self._root, tuple(shape.split()), ()))
+        readings = self[shape] = []
+        reached: list[tuple[_Node, tuple[str, ...], Codes]] = [(self._root, (*shape.split(),), ())]
+        for node, rest, codes in reached:
+            first = rest[0] if rest else ""
+            if not rest:
+                readings += [(variant, codes) for variant in node.variants]
+            elif first in node.by_token:
+                reached.append((node.by_token[first], rest[1:], codes))
+            for field, child in node.by_field.items():
+                if field.is_keyword:
+                    for length in field.phrase_lengths:
+                        code = field.phrases.get(rest[:length])
+                        if code is not None and length <= len(rest):
+                            reached.append((child, rest[length:], (*codes, code)))
+                elif first == VALUE:
+                    reached.append((child, rest[1:], (*codes, None)))
+        readings.sort()
         return readings
-
-
-def _walk(node: _Node, rest: tuple[str, ...], codes: tuple[int | None, ...]) -> Iterator[Reading]:
-    if not rest:
-        yield from (Reading(variant, codes) for variant in node.variants)
-    elif rest[0] in node.by_token:
-        yield from _walk(node.by_token[rest[0]], rest[1:], codes)
-    for field, child in node.by_field.items():
-        if field.is_keyword:
-            for length in range(min(field.longest_phrase, len(rest)) + 1):
-                code = field.phrases.get(rest[:length])
-                if code is not None:
-                    yield from _walk(child, rest[length:], (*codes, code))
-        elif rest and rest[0] == VALUE:
-            yield from _walk(child, rest[1:], (*codes, None))
 
 
 def _operand_count(variant: Variant) -> int:

@@ -5,75 +5,102 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
+from operator import attrgetter, itemgetter
 
 from smalpy.cpu.encoder import Encoder
-from smalpy.cpu.groups import Group
+from smalpy.cpu.groups import Codes, Group
 from smalpy.cpu.rows import Row
 
-Codes = tuple[int | None, ...]
+Shapes = tuple[str, ...]
+
+_ROW_ORDER = itemgetter(0)
+_SIZE = attrgetter("size")
 
 
-class _Node:
-    """A trie of rows, so that those which start with the same operand are matched together."""
+class RowTrie:
+    """Rows that start with the same operand are matched together."""
 
     def __init__(self) -> None:
-        self.children: dict[str, tuple[Group, _Node]] = {}
-        self.rows: list[tuple[int, Row, Codes]] = []
+        self.children: dict[str, tuple[Group, RowTrie]] = {}
+        self.rows: list[int] = []  # Those that end here, by their order in the table.
         self.operand_counts: list[int] = []
-        self._steps: dict[tuple[str, ...], list[tuple[int, Codes, _Node]]] = {}
+        self._steps: dict[Shapes, list[tuple[int, Codes, RowTrie]]] = {}
 
-    def child(self, group: Group) -> _Node:
-        self.operand_counts = sorted({*self.operand_counts, *group.operand_counts})
-        return self.children.setdefault(group.pattern, (group, _Node()))[1]
+    def add(self, order: int, row: Row) -> None:
+        node = self
+        for group in row.groups:
+            node.operand_counts = sorted({*node.operand_counts, *group.operand_counts})
+            node = node.children.setdefault(group.pattern, (group, RowTrie()))[1]
+        node.rows.append(order)
 
-    def steps(self, shapes: tuple[str, ...]) -> list[tuple[int, Codes, _Node]]:
+    def search(self, shapes: Shapes) -> list[tuple[int, tuple[int, ...], Codes]]:
+        """Each row that fits, with the variant of each of its groups, and their codes."""
+        found = []
+        reached: list[tuple[RowTrie, Shapes, tuple[int, ...], Codes]] = [(self, shapes, (), ())]
+        for node, rest, choices, codes in reached:
+            if not rest:
+                for order in node.rows:
+                    found.append((order, choices, codes))
+                continue
+            for count in node.operand_counts:
+                if count <= len(rest):
+                    steps = node._steps.get(first := rest[:count])
+                    for variant, more, child in node._step(first) if steps is None else steps:
+                        reached.append((child, rest[count:], choices + (variant,), codes + more))
+        return found
+
+    def _step(self, shapes: Shapes) -> list[tuple[int, Codes, RowTrie]]:
         """Each way in which these operands make one group: its variant, codes and next node."""
-        if shapes not in self._steps:
-            self._steps[shapes] = [
-                (variant, codes, child)
-                for group, child in self.children.values()
-                if len(shapes) in group.operand_counts
-                for variant, codes in group[" , ".join(shapes)]
-            ]
-        return self._steps[shapes]
+        joined = " , ".join(shapes)
+        steps = self._steps[shapes] = [
+            (variant, codes, child)
+            for group, child in self.children.values()
+            if len(shapes) in group.operand_counts
+            for variant, codes in group[joined]
+        ]
+        return steps
 
 
 class Match:
     """The forms that fit: the shortest first, and then as the table lists them."""
 
-    def __init__(self, name: str, shapes: tuple[str, ...], encoders: Sequence[Encoder]) -> None:
-        self.name = name
-        self.shapes = shapes
+    __slots__ = ("depends_on_address", "encoders", "size_varies")
+
+    def __init__(self, encoders: Sequence[Encoder]) -> None:
         self.encoders = encoders
         self.size_varies = self.depends_on_address = False
         for encoder in encoders:
-            self.size_varies |= encoder.size_varies or encoder.size != encoders[0].size
-            self.depends_on_address |= encoder.depends_on_address
+            if encoder.size_varies or encoder.size != encoders[0].size:
+                self.size_varies = True
+            if encoder.depends_on_address:
+                self.depends_on_address = True
 
     @property
     def hopeful(self) -> Encoder:
         """The form to assume while a value is unknown: the shortest that the table will bet on."""
         for encoder in self.encoders:
-            if all(field.only != "known-number" for _, field in encoder.holes):
+            if all(field.only != "known-number" for _, field in encoder.form.holes):
                 return encoder
         return self.encoders[0]
 
 
 class Mnemonic:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, tries: dict[tuple[Row, ...], RowTrie]) -> None:
+        """Mnemonics with the same rows, such as a family's, share one of the `tries`."""
         self.name = name
         self.rows: list[tuple[Row, Codes]] = []
-        self._matches: dict[tuple[str, ...], Match] = {}
+        self._tries = tries
+        self._matches: dict[Shapes, Match] = {}
 
     @cached_property
-    def _root(self) -> _Node:
-        root = _Node()
-        for order, (row, codes) in enumerate(self.rows):
-            node = root
-            for group in row.groups:
-                node = node.child(group)
-            node.rows.append((order, row, codes))
-        return root
+    def _root(self) -> RowTrie:
+        rows = tuple([row for row, _ in self.rows])
+        if rows not in self._tries:
+            root = RowTrie()
+            for order, row in enumerate(rows):
+                root.add(order, row)
+            self._tries[rows] = root
+        return self._tries[rows]
 
     @cached_property
     def operand_counts(self) -> list[int]:
@@ -85,41 +112,24 @@ class Mnemonic:
         """A size for an instruction that matches no row."""
         return max(next(self.rows[0][0].forms()).size, 1)
 
-    def match(self, shapes: tuple[str, ...], within: Sequence[Row] = ()) -> Match:
+    def match(self, shapes: Shapes, within: Sequence[Row] = ()) -> Match:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
         match = None if within else self._matches.get(shapes)
         if match is None:
-            found: list[tuple[int, int, int, Encoder]] = []
-            self._search(self._root, shapes, (), (), found, within)
-            match = Match(self.name, shapes, [each[-1] for each in sorted(found)])
+            encoders = []
+            for order, choices, codes in sorted(self._root.search(shapes), key=_ROW_ORDER):
+                row, head_codes = self.rows[order]
+                if row not in within:
+                    encoders.append(make_encoder(row, choices, head_codes + codes, within))
+            encoders.sort(key=_SIZE)
+            match = Match(encoders)
             if not within:
                 self._matches[shapes] = match
         return match
 
-    def _search(
-        self,
-        node: _Node,
-        shapes: tuple[str, ...],
-        choices: tuple[int, ...],
-        codes: Codes,
-        found: list[tuple[int, int, int, Encoder]],
-        within: Sequence[Row],
-    ) -> None:
-        if not shapes:
-            for order, row, head_codes in node.rows:
-                if row in within:
-                    continue
-                encoder = make_encoder(row, choices, head_codes + codes, within)
-                found.append((encoder.size, order, len(found), encoder))
-        for count in node.operand_counts:
-            if count <= len(shapes):
-                rest = shapes[count:]
-                for variant, more, child in node.steps(shapes[:count]):
-                    self._search(child, rest, (*choices, variant), codes + more, found, within)
-
-    def furthest(self, shapes: tuple[str, ...]) -> tuple[int, list[Group]]:
+    def furthest(self, shapes: Shapes) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""
-        reached: list[tuple[int, _Node]] = [(0, self._root)]
+        reached: list[tuple[int, RowTrie]] = [(0, self._root)]
         for position, node in reached:
             for group, child in node.children.values():
                 for end in (position + count for count in group.operand_counts):

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING
 
 from smalpy.cpu.groups import VALUE
 from smalpy.diagnostics.faults import Fault, Flaw, Span
-from smalpy.syntax.expressions import Chain, Expression
+from smalpy.syntax.expressions import Chain, Constant, Expression
 from smalpy.syntax.lexer import END, JUNK, MARK, NAME, NUMBER, Lexeme
-from smalpy.syntax.operand_list import read_operands
+from smalpy.syntax.operand_list import OperandMemo, read_operands
 from smalpy.syntax.parser import Parser
 
 if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
 
-_CLOSERS = (")", "]")
-_BEFORE_NO_VALUE = (VALUE, "$", *_CLOSERS)
+_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
+_SQUARE_BRACKETS = ("[", "]")
+_BEFORE_NO_VALUE = (VALUE, "$", ")", "]")
+_BRACKETED_VALUE = ["(", VALUE, ")"]
 _SIGNS = ("+", "-")
+_WORDS = (NAME, NUMBER)
+_MARKS = (MARK, JUNK)
 
 
 class Operand:
@@ -32,73 +36,92 @@ class Operand:
         self.span = span
 
 
+def _is_constant(operand: Operand) -> bool:
+    for expression in operand.expressions:
+        if type(expression) is not Constant:
+            return False
+    return bool(operand.shape)
+
+
 class OperandReader:
-    def __init__(self, parser: Parser, cpu: Cpu) -> None:
+    """If it `shares_constants`, equal ones are read once, and all have the spans of the first."""
+
+    def __init__(self, parser: Parser, cpu: Cpu, shares_constants: bool = False) -> None:
         self._parser = parser
         self._keywords = cpu.keywords
         self._registers = cpu.registers
         self._parentheses_address = cpu.parentheses_address
-        self._readers = repeat(self._operand)
+        self._sums: dict[str, tuple[str, slice]] = {}
+        is_portable = _is_constant if shares_constants else lambda operand: False
+        self._memos = repeat(OperandMemo(self._operand, is_portable))
 
     def read(self) -> list[Operand]:
         """Read all of the text that the parser holds."""
         parser = self._parser
-        operands = []
         if not parser.text:
             return []
-        for operand in read_operands(parser, self._readers, needs_commas=False):
-            if operand.shape:
-                operands.append(operand)
-            elif not parser.syntax.skips_empty_operands:
-                parser.flaws.append(Flaw(Fault.BAD_VALUE, operand.span, "an operand is missing"))
+        operands = read_operands(parser, self._memos, needs_commas=False)
+        for operand in operands:
+            if not operand.shape:
+                if not parser.syntax.skips_empty_operands:
+                    missing = Flaw(Fault.BAD_VALUE, operand.span, "an operand is missing")
+                    parser.flaws = sorted([*parser.flaws, missing], key=lambda flaw: flaw.span)
+                return [each for each in operands if each.shape]
         return operands
 
     def _operand(self, parser: Parser, is_bracketed_value: bool = False) -> Operand:
         keywords = parser.keywords = self._keywords
         parentheses_address = self._parentheses_address and not is_bracketed_value
+        is_one_token = parser.syntax.commas_optional
         first = end = parser.lexeme.lexpos
         tokens: list[str] = []
         expressions: list[Expression] = []
         depth = 0
         while (word := (lexeme := parser.lexeme).value.upper()) and (depth > 0 or word != ","):
-            if tokens and parser.syntax.commas_optional:
+            if tokens and is_one_token:
                 break
-            previous = tokens[-1] if tokens else ""
-            if (
-                word in _SIGNS
-                and previous in self._registers
-                and self._starts_value(parser.lookahead)
-            ):
+            if word in keywords and lexeme.type == NAME:
+                parser.next_lexeme()
+                tokens.append(word)
+                end = lexeme.lexpos + len(word)
+            elif word in _SIGNS and self._at_displacement(tokens):
                 tokens.append("+")
                 if word == "+":
                     parser.next_lexeme()
-            elif previous == ")" and not depth and self._continues_expression(tokens):
+                expressions.append(parser.operand_expression())
+                tokens.append(VALUE)
+                end = expressions[-1].span[1]
+            elif tokens == _BRACKETED_VALUE and self._continues_expression():
                 parser.start(parser.text, first)
                 return self._operand(parser, is_bracketed_value=True)
-            elif (
-                word in keywords
-                or previous in _BEFORE_NO_VALUE
-                or not self._at_value(tokens, parentheses_address)
-            ):
+            elif word not in _SQUARE_BRACKETS and self._at_value(word, tokens, parentheses_address):
+                expressions.append(parser.operand_expression())
+                tokens.append(VALUE)
+                end = expressions[-1].span[1]
+            else:
                 parser.skip()
-                tokens += word if lexeme.type in (MARK, JUNK) else [_as_word(word)]
-                depth += (word in ("(", "[")) - (word in _CLOSERS)
+                tokens += word if lexeme.type in _MARKS else [_as_word(word)]
+                depth += _NESTING.get(word, 0)
                 end = lexeme.lexpos + len(word)
-                continue
-            expressions.append(parser.operand_expression())
-            tokens.append(VALUE)
-            end = expressions[-1].span[1]
         parser.keywords = ()
+        if depth > 0 and parser.at_end:
+            parser.rest()  # An open bracket takes in any commas that follow.
         for mark in parser.syntax.not_in_instructions:
             if mark in parser.text[first:end]:
                 detail = f"an instruction's operand cannot use {mark}; define a constant for it"
                 parser.flaws.append(Flaw(Fault.BAD_VALUE, (first, end), detail))
-        if keywords and len(tokens) > 2 and "+" in tokens:
-            self._gather_sum(tokens, expressions)
-        return Operand(" ".join(tokens), expressions, (first, end))
+        shape = " ".join(tokens)
+        if expressions and "+" in tokens:
+            shape = self._gather_sum(shape, expressions)
+        return Operand(shape, expressions, (first, end))
+
+    def _at_displacement(self, tokens: Sequence[str]) -> bool:
+        """Whether the sign at hand lies between a register and a value."""
+        follows_register = bool(tokens) and tokens[-1] in self._registers
+        return follows_register and self._starts_value(self._parser.lookahead)
 
     def _starts_value(self, lexeme: Lexeme) -> bool:
-        if lexeme.type not in (MARK, JUNK, END):
+        if lexeme.value and lexeme.type not in _MARKS:
             return lexeme.value.upper() not in self._keywords
         syntax = self._parser.syntax
         if lexeme.value == "(":
@@ -106,15 +129,17 @@ class OperandReader:
         is_counter = lexeme.value in (syntax.location, syntax.origin)
         return lexeme.type == MARK and (is_counter or lexeme.value in syntax.unary)
 
-    def _at_value(self, tokens: list[str], parentheses_address: bool) -> bool:
+    def _at_value(self, word: str, tokens: list[str], parentheses_address: bool) -> bool:
         """Parentheses and signs may belong to an expression, or to the operand's pattern."""
         parser = self._parser
         lexeme, lookahead = parser.lexeme, parser.lookahead
-        if lexeme.type in (NAME, NUMBER):
+        if word in self._keywords or (tokens and tokens[-1] in _BEFORE_NO_VALUE):
+            return False
+        if lexeme.type in _WORDS:
             return True
         if not self._starts_value(lexeme):
             return False
-        if lexeme.value == "$" and lookahead.type in (NAME, NUMBER):  # A register, as in `$t0`.
+        if lexeme.value == "$" and lookahead.type in _WORDS:  # A register, as in `$t0`.
             return False
         if lexeme.type != MARK or lexeme.value in (parser.syntax.location, parser.syntax.origin):
             return True
@@ -125,34 +150,43 @@ class OperandReader:
             return inside.strip().upper() not in self._keywords
         return self._starts_value(lookahead) or (not tokens and lookahead.type == END)
 
-    def _continues_expression(self, tokens: Sequence[str]) -> bool:
+    def _continues_expression(self) -> bool:
         """After all, `(1+2)*3` is not an address in parentheses."""
         parser = self._parser
         return (
-            tokens == ["(", VALUE, ")"]
-            and parser.syntax.has_parentheses
+            parser.syntax.has_parentheses
             and (parser.lexeme.value in parser.syntax.binary or parser.lexeme.value == "(")
             and parser.lookahead.type != END
         )
 
-    def _gather_sum(self, tokens: list[str], expressions: list[Expression]) -> None:
+    def _gather_sum(self, shape: str, expressions: list[Expression]) -> str:
         """Rewrite `4+BX+2+SI` as `BX+SI+6`, so that a table need list only one order."""
-        start = tokens.index("+") - 1
-        end = start + 1
-        while tokens[end : end + 1] == ["+"] and end + 1 < len(tokens):
-            end += 2
-        terms = tokens[start:end:2]
-        registers = [term for term in terms if term in self._registers]
-        values = terms.count(VALUE)
-        if start < 0 or not registers or not values or len(registers) + values != len(terms):
-            return
-        first = tokens[:start].count(VALUE)
-        head, *tail = expressions[first : first + values]
-        if tail:
+        if shape not in self._sums:
+            self._sums[shape] = _in_standard_order(shape, self._registers)
+        shape, addends = self._sums[shape]
+        if addends.stop > addends.start + 1:
+            head, *tail = expressions[addends]
             plus = self._parser.syntax.binary["+"]
             total = Chain(head, [(plus, each.span, each) for each in tail])
-            expressions[first : first + values] = [self._parser.reduced(total)]
-        tokens[start:end] = " + ".join([*registers, VALUE]).split()
+            expressions[addends] = [self._parser.reduced(total)]
+        return shape
+
+
+def _in_standard_order(shape: str, registers: Collection[str]) -> tuple[str, slice]:
+    """A shape with the registers of its sum first and one value last, and the values to add."""
+    tokens = shape.split()
+    start = tokens.index("+") - 1
+    end = start + 1
+    while tokens[end : end + 1] == ["+"] and end + 1 < len(tokens):
+        end += 2
+    terms = tokens[start:end:2]
+    named = [term for term in terms if term in registers]
+    values = terms.count(VALUE)
+    if start < 0 or not named or not values or len(named) + values != len(terms):
+        return shape, slice(0, 0)
+    first = tokens[:start].count(VALUE)
+    tokens[start:end] = [" + ".join([*named, VALUE])]
+    return " ".join(tokens), slice(first, first + values)
 
 
 def _as_word(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from smalpy.cpu.encoder import Code, Encoder, Misfit, Site, encode_shortest
+from smalpy.cpu.groups import Codes
 from smalpy.cpu.matcher import Match
 from smalpy.cpu.operands import OperandReader
 from smalpy.cpu.patterns import HOLE
@@ -39,7 +40,7 @@ class _Scope:
         self.failed = False
         self._names = names
 
-    def location(self, ahead: int) -> Value:
+    def location(self) -> Value:
         return join(self._start, self.base)
 
     def forward_reference(self, symbol: Symbol, span: Span) -> Value:
@@ -55,7 +56,7 @@ class _Scope:
         return False
 
     def origin(self) -> Value:
-        return self.location(0)
+        return self.location()
 
     def error(self, fault: Fault, span: Span, detail: str = "", *hints: str) -> None:
         self.failed = True
@@ -64,7 +65,7 @@ class _Scope:
 class PseudoEncoder(Encoder):
     """Checks its own operands, then assembles each step with their values."""
 
-    def __init__(self, form: Form, codes: Sequence[int | None], within: Sequence[Row]) -> None:
+    def __init__(self, form: Form, codes: Codes, within: Sequence[Row]) -> None:
         super().__init__(form, codes)
         self._parser = Parser(bundled_syntax(_NOTATION), SymbolTable(StringPool(str)))
         self._mask = (1 << self._parser.syntax.bits) - 1
@@ -72,18 +73,15 @@ class PseudoEncoder(Encoder):
         self._steps = [self._step(self._filled_in(line, codes)) for line in form.row.means]
         self.size = sum(step.match.encoders[0].size for step in self._steps)
         self.size_varies = any(step.match.size_varies for step in self._steps)
-        arguments = {f"{_ARGUMENT}{leaf}" for leaf, _ in self.holes}
+        self.depends_on_address = True
+        arguments = {f"{_ARGUMENT}{leaf}" for leaf, _ in form.holes}
         self._registers: dict[str, Value] = {}
         for name in self._parser.symbols.entries.keys() - arguments:
             if name.upper() not in form.row.cpu.numeric_names:
                 form.row.spec.fail(f"means uses {name}; an operand is written in braces")
             self._registers[name] = form.row.cpu.numeric_names[name.upper()]
 
-    @property
-    def depends_on_address(self) -> bool:
-        return True
-
-    def _filled_in(self, line: str, codes: Sequence[int | None]) -> str:
+    def _filled_in(self, line: str, codes: Codes) -> str:
         """Put the keywords into a line of `means`, and a stand-in name for each value."""
         variant, spec = self.form.variant, self.form.row.spec
         leaves = iter(enumerate(codes))
@@ -117,7 +115,7 @@ class PseudoEncoder(Encoder):
         if isinstance(misfit, Misfit):
             return misfit
         names = self._registers.copy()
-        for (leaf, field), value in zip(self.holes, values, strict=True):
+        for (leaf, field), value in zip(self.form.holes, values, strict=True):
             offset, base = split(value)
             number = offset if field.relative else field.number(offset, site.mask, 0, 0)
             names[f"{_ARGUMENT}{leaf}"] = join(number & self._mask, base)
@@ -129,7 +127,8 @@ class PseudoEncoder(Encoder):
                 return Misfit("relocation", None)
             _, code = encode_shortest(match.encoders, operands, scope)
             if isinstance(code, Misfit):
-                return code._replace(position=None)
+                code.position = None
+                return code
             items += [
                 (w, v if isinstance(v, int) else (v[0] & site.mask, v[1])) for w, v in code[0]
             ]

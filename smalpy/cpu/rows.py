@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from smalpy.cpu.bits import CONSTANT, Term, parse_terms, resolve
 from smalpy.cpu.fields import Field
@@ -21,7 +21,7 @@ from smalpy.cpu.patterns import (
     text_variant,
 )
 from smalpy.tables.tablefile import Section
-from smalpy.tables.values import WIDEST_ITEM
+from smalpy.tables.values import WIDEST_ITEM, Item
 
 if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
@@ -130,21 +130,11 @@ class Row:
         return codes
 
 
-class Placement(NamedTuple):
-    """Moves some bits of a field's code into an item."""
+# Moves some bits of a field's code into an item: the leaf, a right shift, a mask, a left shift.
+Placement = tuple[int, int, int, int]
 
-    leaf: int
-    right: int
-    mask: int
-    left: int
-
-
-class Layout(NamedTuple):
-    """One item of an encoding."""
-
-    cells: int
-    constant: int
-    placements: Sequence[Placement]
+# One item of an encoding: its cells, its constant bits, and the rest.
+Layout = tuple[int, int, Sequence[Placement]]
 
 
 class Form:
@@ -154,10 +144,16 @@ class Form:
         self.row = row
         self.variant = variant
         self.leaves: Sequence[Field] = variant.leaves
-        self.is_relative = any(field.relative for field in self.leaves)
+        # The leaves that take an operand's value. Keywords and the mnemonic give the others.
+        self.holes = [
+            (leaf, field)
+            for leaf, field in enumerate(self.leaves)
+            if not field.is_keyword and leaf >= len(row.head.leaves)
+        ]
+        self.is_relative = any(field.relative for _, field in self.holes)
         self.forbidden = row.forbidden(variant)
         self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]
-        self.size = sum([layout.cells for layout in self.layouts])
+        self.size = sum([cells for cells, _, _ in self.layouts])
         if row.encoding and not self.size:
             row.spec.fail("the row has no bits")
 
@@ -169,19 +165,27 @@ class Form:
             if leaf == CONSTANT:
                 constant |= value << bits
             elif width:
-                placements.append(Placement(leaf, value, (1 << width) - 1, bits))
+                placements.append((leaf, value, (1 << width) - 1, bits))
             bits += width
         cells, odd_bits = divmod(bits, row.cpu.cell)
         if odd_bits:
             row.spec.fail(f"{bits} bits do not add up to whole cells of {row.cpu.cell}")
         if cells > WIDEST_ITEM:
             row.spec.fail(f"an item may take {WIDEST_ITEM} cells at most; put commas between them")
-        return Layout(cells, constant, placements) if cells else None
+        return (cells, constant, placements) if cells else None
+
+    def items(self, codes: Sequence[int]) -> list[Item]:
+        items: list[Item] = []
+        for cells, value, placements in self.layouts:
+            for leaf, right, mask, left in placements:
+                value |= (codes[leaf] >> right & mask) << left
+            items.append((cells, value))
+        return items
 
     def item_of(self, leaf: int) -> int | None:
         """The item that is this field and nothing else. Only such a field can be relocated."""
         field = self.leaves[leaf]
-        whole = [Placement(leaf, 0, (1 << field.bits) - 1, 0)]
+        whole = [(leaf, 0, (1 << field.bits) - 1, 0)]
         for index, (cells, _, placements) in enumerate(self.layouts):
             if field.is_plain and placements == whole and cells * self.row.cpu.cell == field.bits:
                 return index

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
-from smalpy.cpu.encoder import Encoder
 from smalpy.cpu.fields import tokens_of
 from smalpy.cpu.groups import Group
-from smalpy.cpu.matcher import Mnemonic
+from smalpy.cpu.matcher import Mnemonic, RowTrie
 from smalpy.cpu.patterns import HOLE, OperandTypes
 from smalpy.cpu.rows import Row
 from smalpy.tables.tablefile import Section
@@ -37,12 +36,13 @@ class Cpu:
         self.mnemonics: dict[str, Mnemonic] = {}
         self.refusals: dict[str, Mnemonic] = {}  # Rows that only explain what cannot be done.
         spellings: dict[str, str] = {}  # A table may vary a mnemonic's case from row to row.
+        tries: dict[tuple[Row, ...], RowTrie] = {}
         for row in self.rows:
             family = self.refusals if row.refusal else self.mnemonics
             for spelling, codes in row.mnemonics():
                 name = spellings.setdefault(spelling.upper(), spelling)
                 if name not in family:
-                    family[name] = Mnemonic(name)
+                    family[name] = Mnemonic(name, tries)
                 family[name].rows.append((row, codes))
         reasons = table.section("unsupported")
         self.unsupported = {
@@ -135,6 +135,6 @@ class Cpu:
         if self.mnemonics_are_values and name in self.mnemonics:
             row, codes = self.mnemonics[name].rows[0]
             form = next(row.forms())
-            encoder = Encoder(form, codes + (0,) * (len(form.leaves) - len(codes)))
-            return next((offset_of(value) for _, value in encoder.items(encoder.codes)), None)
+            items = form.items([code or 0 for code in codes] + [0] * len(form.leaves))
+            return next((offset_of(value) for _, value in items), None)
         return None

@@ -20,7 +20,7 @@ class Scope(Protocol):
     mask: int
     unknowns: int  # Counts values that could not be had, so a change means a tainted result.
 
-    def location(self, ahead: int) -> Value: ...
+    def location(self) -> Value: ...
     def forward_reference(self, symbol: Symbol, span: Span) -> Value: ...
     def local_symbol(self, name: str) -> Symbol: ...
     def count_use(self, symbol: Symbol) -> None: ...
@@ -110,16 +110,13 @@ class LocalReference(Expression):
 
 
 class Location(Expression):
-    """The location counter, plus the cells that earlier operands of the statement take."""
+    __slots__ = ()
 
-    __slots__ = ("ahead",)
-
-    def __init__(self, ahead: int, span: Span) -> None:
-        self.ahead = ahead
+    def __init__(self, span: Span) -> None:
         self.span = span
 
     def evaluate(self, scope: Scope) -> Value:
-        return scope.location(self.ahead)
+        return scope.location()
 
 
 class Computed(Expression):

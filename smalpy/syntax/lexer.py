@@ -36,12 +36,12 @@ class Lexer(Protocol):
     def clone(self) -> "Lexer": ...
 
 
-class EndOfText:
-    """The lexeme that follows the last."""
-
-    type = END
-    value = ""
-    lexpos = 0
+def end_of_text() -> Lexeme:
+    """The lexeme that follows the last. Python reads attributes fastest from a single class."""
+    end = lex.LexToken()
+    end.type, end.value, end.lexpos = END, "", 0
+    lexeme: Lexeme = end
+    return lexeme
 
 
 def mark_pattern(marks: Iterable[str], gap: str) -> str:

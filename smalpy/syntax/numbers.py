@@ -12,11 +12,8 @@ _NUMBERS_REMEMBERED = 10_000
 _SURELY_CHEAP = 200  # `int` takes quadratic time, and refuses very long numbers.
 
 
-class NumberForm(NamedTuple):
-    """The pattern's last group holds the digits. With a radix of 0, its first gives the radix."""
-
-    pattern: re.Pattern[str]
-    radix: int
+# A pattern, whose last group holds the digits, and a radix. If that is 0, the first group gives it.
+NumberForm = tuple[re.Pattern[str], int]
 
 
 class NumberSyntax(NamedTuple):
@@ -32,14 +29,14 @@ class NumberReader(dict[str, tuple[int, Sequence[Flaw]]]):
     """Maps a number lexeme to its value and its flaws."""
 
     def __init__(self, syntax: NumberSyntax, bits: int) -> None:
-        self._syntax = syntax
         self._bits = bits
+        self._forms = syntax.forms
         self._tidy = str.maketrans(syntax.zeros, "0" * len(syntax.zeros), syntax.spacers)
 
     def __missing__(self, text: str) -> tuple[int, Sequence[Flaw]]:
         if len(self) == _NUMBERS_REMEMBERED:
             self.clear()
-        for pattern, radix in self._syntax.forms:
+        for pattern, radix in self._forms:
             if match := pattern.fullmatch(text):
                 result = self._read(match, radix) if radix else self._read_with_radix(match)
                 self[text] = result

@@ -1,63 +1,73 @@
-"""Walking a list of operands, and remembering each one that has been read."""
+"""Reading a list of operands, and remembering each one that has been read."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from smalpy.diagnostics.faults import Fault
 
 if TYPE_CHECKING:
     from smalpy.syntax.parser import Parser
 
-T = TypeVar("T")
-
 _REMEMBERED = 20_000
+_LAST_COLUMN = 200  # Cutting a long line short at every comma would be quadratic.
+
+
+class OperandMemo:
+    """One way to read an operand, and what it has made of each text.
+
+    A result holds its columns, and so is known by its column too, unless it `is_portable`.
+    """
+
+    __slots__ = ("_is_portable", "known", "read")
+
+    def __init__(self, read: Callable[[Parser], Any], is_portable: Callable[[Any], bool]) -> None:
+        self.read = read
+        self._is_portable = is_portable
+        self.known: dict[str | tuple[int, str], Any] = {}
+
+    def learn(self, parser: Parser, start: int, piece: str) -> Any:
+        """Read what lies between two commas, or give None if that is not one sound operand."""
+        if start > _LAST_COLUMN or not parser.syntax.quote_marks.isdisjoint(piece):
+            return None
+        text, parser.has_taken_rest = parser.text, False
+        parser.start(text[: start + len(piece)], start)
+        operand = self.read(parser)
+        parser.text = text
+        if parser.flaws or parser.lexeme.value or parser.has_taken_rest:
+            parser.flaws.clear()
+            return None
+        if len(self.known) == _REMEMBERED:
+            self.known.clear()
+        self.known[piece if self._is_portable(operand) else (start, piece)] = operand
+        return operand
 
 
 def read_operands(
-    parser: Parser, readers: Iterable[Callable[[Parser], T]], needs_commas: bool = True
-) -> Iterator[T]:
-    """Read the operands of the text that the parser holds, one with each reader, while both last.
-
-    An operand that was met before at its column is not even lexed again.
-    """
-    text, known = parser.text, parser.known_operands
-    start, lexed = 0, -2  # Where the next operand is, and where the parser's window stands.
-    for read in readers:
-        # After a missing comma, looking ahead for one each time would be quadratic.
-        end = start if start == lexed else text.find(",", start) + 1 or len(text) + 1
-        written = text[start:end]
-        operand: Any = known.get((read, start, written)) if end > start else None
+    parser: Parser, memos: Iterable[OperandMemo], needs_commas: bool = True
+) -> list[Any]:
+    """Read the operands of the text that the parser holds, one with each memo, while both last."""
+    operands: list[Any] = []
+    start = 0
+    pieces = parser.text.split(",")
+    for memo in memos:
+        piece = pieces[len(operands)]
+        operand = memo.known.get(piece)
         if operand is None:
-            if start == lexed + 1:
-                parser.next_lexeme()
-            elif start != lexed:
-                parser.start(text, start)
-            operand = read(parser)
-            lexed = parser.lexeme.lexpos
-            if lexed + 1 != end:
-                end = lexed + _is_at_separator(parser, needs_commas)
-            elif not parser.flaws and not _reads_moving_counter(parser, written):
-                if len(known) == _REMEMBERED:
-                    known.clear()
-                known[read, start, written] = operand
-        yield operand
-        if end > len(text):
-            parser.hold(text)
-            return
-        start = end
-    parser.start(text, start)
-
-
-def _is_at_separator(parser: Parser, is_needed: bool) -> bool:
-    if parser.lexeme.value in ("", ","):
-        return True
-    if is_needed:
-        parser.unexpected(Fault.COMMA_EXPECTED)
-    return False
-
-
-def _reads_moving_counter(parser: Parser, operand: str) -> bool:
-    """Such an operand's value hangs on the operands before it."""
-    return parser.syntax.location_moves and parser.syntax.location in operand
+            operand = memo.known.get((start, piece)) or memo.learn(parser, start, piece)
+            if operand is None:
+                break
+        operands.append(operand)
+        if len(operands) == len(pieces):
+            return operands
+        start += len(piece) + 1
+    parser.start(parser.text, start)
+    for memo in islice(memos, len(operands), None):
+        operands.append(memo.read(parser))
+        if parser.at_end:
+            break
+        if not parser.accept(",") and needs_commas:
+            parser.unexpected(Fault.COMMA_EXPECTED)
+    return operands

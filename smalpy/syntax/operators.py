@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from typing import NamedTuple
 
 from smalpy.tables.values import signed
 
@@ -28,16 +27,22 @@ UNARY_OPERATIONS: dict[str, Callable[[int], int]] = {
 }
 
 
-class Binary(NamedTuple):
-    operation: str
-    rank: int  # Higher binds tighter.
-    apply: Arithmetic  # Takes unsigned operands. The caller wraps the result.
+class Binary:
+    __slots__ = ("apply", "operation", "rank")
+
+    def __init__(self, operation: str, rank: int, apply: Arithmetic) -> None:
+        self.operation = operation
+        self.rank = rank  # Higher binds tighter.
+        self.apply = apply  # Takes unsigned operands. The caller wraps the result.
 
 
-class Unary(NamedTuple):
-    operation: str
-    rank: int
-    apply: Callable[[int], int]
+class Unary:
+    __slots__ = ("apply", "operation", "rank")
+
+    def __init__(self, operation: str, rank: int, apply: Callable[[int], int]) -> None:
+        self.operation = operation
+        self.rank = rank
+        self.apply = apply
 
 
 def binary_operations(bits: int, is_signed: bool, true: int) -> dict[str, Arithmetic]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from operator import and_
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from smalpy import limits
 from smalpy.diagnostics.faults import Fault, Flaw, Span
@@ -21,6 +21,7 @@ from smalpy.syntax.expressions import (
 )
 from smalpy.syntax.functions import FUNCTIONS, invalid_function
 from smalpy.syntax.lexer import END, KINDS, MARK, NAME, NUMBER, REFERENCE, STRING
+from smalpy.syntax.operand_list import OperandMemo
 from smalpy.syntax.operators import Binary, Unary
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.window import Window, span_of
@@ -58,7 +59,7 @@ class Parser(Window):
         self.mnemonics: Mapping[str, Opcode] = {}
         self.reference: type[Reference] = Reference
         self.target = ""  # The name that the statement defines, if it is an assignment.
-        self.cells_ahead = 0  # How far past the statement's start the location counter reads.
+        self.sizes_vary = False  # Whether the size of any instruction read hangs on a value.
         self.bases: dict[str, int] = {}  # A fixed number for each external base, for TYP.
         self._mask = (1 << syntax.bits) - 1
         self._depth = 0
@@ -67,7 +68,7 @@ class Parser(Window):
         self._binary: _Spellings[Binary] = _Spellings(syntax.binary)
         self._unary: _Spellings[Unary] = _Spellings(syntax.unary)
         self._reduces = syntax.result_bits != syntax.bits
-        self.known_operands: dict[tuple[object, int, str], Any] = {}
+        self.memos: dict[object, OperandMemo] = {}  # Those that several operations share.
         # How to parse a term, by the kind of its first lexeme.
         has_word_prefixes = any(spelling.isalpha() for spelling in syntax.unary)
         self._values = dict.fromkeys((*KINDS, END), self._other_value)
@@ -86,7 +87,8 @@ class Parser(Window):
         """Parse an expression that may have more of an operand after it."""
         self._depth = 0
         expression = self._terms[self.lexeme.type]()
-        if self._binary[self.lexeme.value]:
+        following = self.lexeme.value
+        if following and self._binary[following]:
             expression = self._chain(expression, 0)
         return self.reduced(expression) if self._reduces else expression
 
@@ -197,7 +199,7 @@ class Parser(Window):
             return Computed(lambda scope: scope.origin(), span)
         if text and text == self.syntax.location:
             self.next_lexeme()
-            return Location(self.cells_ahead * self.syntax.location_moves, span)
+            return Location(span)
         if self.at_string:
             return Constant(self._string_value(span), span)
         self.unexpected(Fault.BAD_VALUE)

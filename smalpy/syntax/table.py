@@ -78,6 +78,7 @@ class Syntax:
         if re.compile(self.word).groups:
             section.fail("word may have no group but (?:...)")
         self.quotes = section.get("quotes", "\"'")
+        self.quote_marks = frozenset(f"{self.quotes}\"'")
         self.colons_optional = section.get("colons_optional", False)
         self.colons_allowed = section.get("colons_allowed", True)
         self.commas_optional = section.get("commas_optional", False)
@@ -179,10 +180,10 @@ class Syntax:
 
 
 def _number_form(forms: Section, pattern: str) -> NumberForm:
-    form = NumberForm(forms.pattern(pattern), forms.number(pattern, 0, 0, 36))
-    if form.radix == 1 or form.pattern.groups != (1 if form.radix else 2):
+    compiled, radix = forms.pattern(pattern), forms.number(pattern, 0, 0, 36)
+    if radix == 1 or compiled.groups != (1 if radix else 2):
         forms.fail(f"{pattern} needs a radix of 2 to 36, and one group for its digits")
-    return form
+    return compiled, radix
 
 
 def _named(section: Section, choices: Mapping[str, object]) -> dict[str, str]:

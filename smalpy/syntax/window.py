@@ -3,7 +3,7 @@
 import re
 
 from smalpy.diagnostics.faults import Fault, Flaw, Span
-from smalpy.syntax.lexer import END, NAME, NUMBER, OPEN_STRING, STRING, EndOfText, Lexeme
+from smalpy.syntax.lexer import END, NAME, NUMBER, OPEN_STRING, STRING, Lexeme, end_of_text
 from smalpy.syntax.numbers import NumberReader
 from smalpy.syntax.table import Syntax
 
@@ -21,9 +21,10 @@ class Window:
         self.syntax = syntax
         self._lexer = syntax.lexer.clone()
         self._token = self._lexer.token
-        self._end = EndOfText()
+        self._end = end_of_text()
         self._numbers = NumberReader(syntax.numbers, syntax.bits)
         self.flaws: list[Flaw] = []
+        self.has_taken_rest = False
         self.start("")
 
     def start(self, text: str, column: int = 0) -> None:
@@ -43,7 +44,8 @@ class Window:
         """Move on, and return the lexeme that was current."""
         passed = self.lexeme
         self.lexeme = self.lookahead
-        self.lookahead = self._token() or self._end
+        if self.lexeme is not self._end:
+            self.lookahead = self._token() or self._end
         return passed
 
     @property
@@ -133,6 +135,7 @@ class Window:
         """Take all that is left as raw text."""
         start = self.lexeme.lexpos
         self.lexeme = self.lookahead = self._end
+        self.has_taken_rest = True
         return self.text[start:]
 
     def balanced_text(self, stop: str) -> str:

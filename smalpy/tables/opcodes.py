@@ -83,13 +83,14 @@ class Directive(NamedTuple):
 class Opcode:
     """One entry. It remembers the action for each operand text that it has parsed."""
 
-    __slots__ = ("actions", "name", "options", "test", "type")
+    __slots__ = ("actions", "name", "options", "reader", "test", "type")
 
     def __init__(self, name: str, type: OpType, options: Mapping[str, Any]) -> None:
         self.name = name
         self.type = type
         self.options = options
         self.actions: dict[object, Action] = {}
+        self.reader: Any = None  # What its handler has prepared for reading operands.
         self.test: Opcode | None = None  # How a conditional reads when a skip arrives at it.
 
 

@@ -43,7 +43,7 @@ class Inputs:
             if path.lower().endswith(_OBJECT_SUFFIX):
                 self._add_object(path, text)
                 continue
-            job = Job(choose_target(target, path, text), path, text, search_path)
+            job = Job(choose_target(target, path, text), path, text, search_path, traces_code=True)
             assembly = run_passes(job, defines, detail)
             self.assemblies.append(assembly)
             self.modules.append(assembly.module)
@@ -99,7 +99,13 @@ class Inputs:
 @cache
 def _monitor(path: str, has_entry: bool) -> Module:
     text = read_text(path)
-    job = Job(choose_target(None, path, text), path, text, SearchPath([], BUNDLED_HEADERS))
+    job = Job(
+        choose_target(None, path, text),
+        path,
+        text,
+        SearchPath([], BUNDLED_HEADERS),
+        traces_code=True,
+    )
     return run_passes(job, {"HAS_ENTRY": -has_entry}, "none").module
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from smalpy.assembler.condition_tests import DECIDED
 from smalpy.assembler.handlers import action_for
 from smalpy.assembler.state import Pass
 from smalpy.assembler.text_macros import rewritten
@@ -9,6 +10,8 @@ from smalpy.diagnostics.diagnostic import diagnostic_at
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Place, in_file, origin_of
 from smalpy.tables.opcodes import Opcode, OpType
+
+_END = OpType.END  # Looking it up on the enum is slow.
 
 
 class Bracketing(NamedTuple):
@@ -27,7 +30,7 @@ def find_closing(
     If there is none, the opcode is None and the index is that of the END which was met.
     """
     opens, closes, divides = bracketing
-    end = OpType.END if stop_at_end else None
+    end = _END if stop_at_end else None
     find_opcode = state.opcodes.get
     statements = state.frame.statements
     depth = 0
@@ -67,6 +70,7 @@ def skip_to_closing(
 
 
 def _report_missing(state: Pass, missing: Fault, opening: Place) -> None:
+    state.forgo_outcome()
     syntax, name = state.job.syntax, origin_of(opening).statement.operation
     is_expansion = state.frame.block.macro is not None
     if syntax.lenient:  # SMAL blames the END that it meets.
@@ -83,4 +87,7 @@ def arrive(state: Pass, opcode: Opcode) -> bool:
         opcode.test = Opcode(opcode.name, OpType.TEST, opcode.options)
     if state.text_macros:
         state.statement = rewritten(state, state.statement)
-    return bool(action_for(state, state.statement, opcode.test)(state))
+    holds = action_for(state, state.statement, opcode.test)
+    if holds not in DECIDED.values():
+        state.forgo_outcome()
+    return bool(holds(state))

@@ -6,7 +6,7 @@ from smalpy.assembler.flags import flag_name
 from smalpy.assembler.state import Pass, in_line
 from smalpy.assembler.text_macros import TOKEN
 from smalpy.diagnostics.faults import Fault
-from smalpy.syntax.expressions import require_absolute
+from smalpy.syntax.expressions import Constant, require_absolute
 from smalpy.syntax.lexer import NAME, NUMBER, STRING
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
@@ -15,8 +15,14 @@ from smalpy.tables.values import offset_of, signed
 Test = Callable[[Pass], bool]
 
 
+# The tests whose answers lie in the text alone, by those answers.
+DECIDED: dict[bool, Test] = {True: lambda state: True, False: lambda state: False}
+
+
 def _minus_one(parser: Parser) -> Test:
     expression = parser.expression()
+    if type(expression) is Constant and signed(expression.value, parser.syntax.bits) in (0, -1):
+        return DECIDED[expression.value != 0]
 
     def holds(state: Pass) -> bool:
         unknowns = state.unknowns
@@ -40,6 +46,8 @@ def _minus_one(parser: Parser) -> Test:
 def _any_of_bits(mask: int) -> Callable[[Parser], Test]:
     def parse(parser: Parser) -> Test:
         expression = parser.expression()
+        if type(expression) is Constant:
+            return DECIDED[expression.value & mask != 0]
         return lambda state: bool(offset_of(state.layout_value(expression)) & mask)
 
     return parse
@@ -71,7 +79,7 @@ def _about_text(question: Callable[[Parser], bool]) -> Callable[[Parser], Test]:
     def parse(parser: Parser) -> Test:
         answer = question(parser)
         parser.rest()
-        return lambda state: answer
+        return DECIDED[answer]
 
     return parse
 
@@ -92,7 +100,7 @@ def _is_number(parser: Parser) -> bool:
 
 
 TESTS: dict[str, Callable[[Parser], Test]] = {
-    "always": lambda parser: lambda state: True,
+    "always": lambda parser: DECIDED[True],
     "minus-one": _minus_one,
     "nonzero": _any_of_bits(-1),
     "bit-0": _any_of_bits(1),

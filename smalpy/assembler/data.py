@@ -7,6 +7,7 @@ from itertools import repeat
 from smalpy.assembler.handlers import handles
 from smalpy.assembler.location import count_operand, replicate
 from smalpy.assembler.objects import Datum, ItemKind, byte_items
+from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.source.reading import BLANKS, from_bytes, to_bytes
@@ -40,29 +41,34 @@ class _DataReader:
         self._skips_empty = syntax.skips_empty_operands and not syntax.lenient
         self._terminator = self._characters(bytes(options["terminated"]))
         self._has_only_values = self._strings == "value" and not (
-            self._multiplier or self._skips_empty
+            self._multiplier or self._skips_empty or self._blanks_separate or self._terminator
         )
         read = self._kind.read if self._has_only_values else self._operand
         self._memos = repeat(OperandMemo(read, lambda operand: type(operand) is tuple))
 
     def parse(self, parser: Parser) -> Action:
+        kind = self._kind
+        if self._has_only_values:
+            values = read_operands(parser, self._memos)
+            return kind.storing(values, len(values) * kind.width)
         if self._skips_empty and not parser.text.strip(f",{BLANKS}"):
             parser.start(parser.text)
-            return self._kind.storing([self._kind.read(parser)])  # It reports the lack.
+            return kind.storing([kind.read(parser)], kind.width)  # Reading reports the lack.
+        data: list[Datum] = []
+        cells = 0
         operands = (
             self._words(parser) if self._blanks_separate else read_operands(parser, self._memos)
         )
-        if self._has_only_values:
-            return self._kind.storing([*operands, *self._terminator])
-        data: list[Datum] = []
         for operand in operands:
+            if isinstance(operand, _Count):
+                return self._multiplied(kind.storing(data, cells), operand.expression)
             if isinstance(operand, list):
                 data += operand
-            elif isinstance(operand, _Count):
-                return self._multiplied(self._kind.storing(data), operand.expression)
+                cells += len(operand) * (1 if self._strings == "packed" else kind.width)
             else:
                 data.append(operand)
-        return self._kind.storing(data + self._terminator)
+                cells += kind.width
+        return kind.storing(data + self._terminator, cells + len(self._terminator) * kind.width)
 
     def _operand(self, parser: Parser) -> Datum | list[Item] | _Count:
         written = parser.lexeme.value
@@ -130,7 +136,8 @@ def bare_text(parser: Parser, opcode: Opcode) -> Action:
         else:
             pieces.append(" " if match[0][0] in BLANKS else match[0])
             pieces[-1] = from_bytes(to_bytes(pieces[-1]).upper())
-    return ItemKind(parser.cell).storing(byte_items(to_bytes("".join(pieces))))
+    items = byte_items(to_bytes("".join(pieces)))
+    return Outcome(items, len(items)).store
 
 
 @handles(OpType.ASCII)
@@ -150,7 +157,7 @@ def _text(parser: Parser, opcode: Opcode, encode: Callable[[str], bytes]) -> Act
     while not parser.at_end:
         parser.comma()
         data += _string(parser, encode) if parser.at_string else [kind.read(parser)]
-    return kind.storing(data)
+    return kind.storing(data, len(data))
 
 
 def _string(parser: Parser, encode: Callable[[str], bytes]) -> list[Item]:

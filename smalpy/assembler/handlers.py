@@ -71,7 +71,7 @@ def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     return action
 
 
-def _parse_afresh(state: Pass) -> bool | None:
+def _parse_afresh(state: Pass) -> object:
     assert state.statement.opcode  # It has been bound.
     return _parse(state, state.statement, state.statement.opcode)(state)
 
@@ -109,7 +109,8 @@ def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
 
 
 def _with_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
-    def run(state: Pass) -> bool | None:
+    def run(state: Pass) -> object:
+        state.forgo_outcome()
         for flaw in flaws:
             state.error(*flaw)
         return action(state)
@@ -129,7 +130,8 @@ def _with_alignment(action: Action) -> Action:
 
 
 def _with_line_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
-    def run(state: Pass) -> bool | None:
+    def run(state: Pass) -> object:
+        state.forgo_outcome()
         for flaw in flaws:
             state.error_in_line(*flaw)
         return action(state)
@@ -140,7 +142,8 @@ def _with_line_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
 def _with_text_left_over(action: Action, flaw: Flaw) -> Action:
     """Text left over is worth a message only on a line that has no other error."""
 
-    def run(state: Pass) -> bool | None:
+    def run(state: Pass) -> object:
+        state.forgo_outcome()
         place, statement = state.place, state.statement
         add = state.report.add if state.transcript.ends_with(place) else state.add
         result = action(state)

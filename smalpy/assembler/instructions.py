@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.handlers import do_nothing, handles
-from smalpy.assembler.objects import Objects
+from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
 from smalpy.cpu.encoder import Code, Misfit, encode_shortest
 from smalpy.cpu.matcher import Match, Mnemonic, Shapes
@@ -109,7 +109,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
     if len(values) == len(expressions) and not match.depends_on_address:
         encoder, code = encode_shortest(match.encoders, values, opcode.options["site"])
         if not (isinstance(code, Misfit) or encoder.form.row.warning):
-            return Objects(code[0], code[1]).put
+            return Outcome(code[0], code[1]).store
     return Instruction(mnemonic, match, expressions).assemble
 
 

@@ -27,7 +27,16 @@ if TYPE_CHECKING:
 class Job:
     """The tables, the files, and everything that has been parsed."""
 
-    def __init__(self, target: Target, path: str, text: str, search_path: SearchPath) -> None:
+    def __init__(
+        self,
+        target: Target,
+        path: str,
+        text: str,
+        search_path: SearchPath,
+        traces_code: bool = False,
+    ) -> None:
+        """A job that `traces_code` knows the very line of a macro that each item came from."""
+        self.traces_code = traces_code
         self.target = target
         self.syntax = syntax = target.syntax
         self.pool = StringPool(syntax.fold_name)
@@ -49,6 +58,7 @@ class Job:
         self.main = self._add_file(path, text)
         # A definition met again is the same macro, so its parses and expansions still serve.
         self.macros: dict[Hashable, Macro] = {}
+        self.vocabularies: dict[tuple[int, object], int] = {}
         self.overloads: dict[Hashable, Opcode] = {}
         self.tokens: dict[Statement, Sequence[str]] = {}  # Of lines that `%define` may rewrite.
         self.binaries: dict[str, bytes] = {}

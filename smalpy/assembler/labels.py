@@ -10,6 +10,7 @@ from smalpy.tables.opcodes import OpType
 
 def define_labels(state: Pass, statement: Statement) -> Statement:
     """Return the statement to assemble, which differs if the label is really an operation."""
+    state.forgo_outcome()
     bare = statement.bare_label
     if bare and bare.as_operation and _is_operation(state, statement, bare, bare.as_operation):
         state.statement = bare.as_operation

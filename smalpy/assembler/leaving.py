@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from smalpy.assembler.handlers import handles
+from smalpy.assembler.outcomes import conclude
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Frame
@@ -22,6 +23,8 @@ def end_of_block(parser: Parser, opcode: Opcode) -> Action:
 
     def leave(state: Pass) -> None:
         frame = state.frame
+        if frame.outcomes is not None:
+            conclude(state, frame)
         if closes_ifs and frame.block.macro is not None:
             abandon_frame(state)
         else:

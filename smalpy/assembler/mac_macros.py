@@ -145,7 +145,7 @@ def iteration(
         items = _split_arguments(parser, " " * (start + 1) + subject, start + 1)
 
     def rounds(state: Pass) -> Iterable[tuple[str, ...]]:
-        texts = [item if isinstance(item, str) else item(state) for item in items]
+        texts = [item if isinstance(item, str) else item.text(state) for item in items]
         if opcode.options["over"] == "characters":
             texts = [from_bytes(bytes([byte])) for byte in to_bytes(texts[0])] or [""]
         return [(text,) for text in texts]

@@ -10,13 +10,15 @@ from smalpy import limits
 from smalpy.assembler.blocks import Bracketing, arrive, skip_to_closing
 from smalpy.assembler.definitions import define_label
 from smalpy.assembler.handlers import handles
+from smalpy.assembler.outcomes import Outcome, expand
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Place, in_file, origin_of
 from smalpy.source.statement import Statement
-from smalpy.syntax.expressions import Constant
+from smalpy.syntax.expressions import Constant, Reference
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
+from smalpy.tables.symbols import Symbol
 from smalpy.tables.values import MODULE
 
 _STYLE_MODULES = {
@@ -28,8 +30,18 @@ _STYLE_MODULES = {
 }
 _BODY = Bracketing(frozenset({OpType.MACRO, OpType.REPEAT}), OpType.ENDMAC)
 
-# An argument's text, or how to work it out at the call.
-Argument = str | Callable[[Pass], str]
+
+class Computed:
+    """An argument whose text is worked out at the call, perhaps from just one symbol."""
+
+    __slots__ = ("symbol", "text")
+
+    def __init__(self, text: Callable[[Pass], str], symbol: Symbol | None = None) -> None:
+        self.text = text
+        self.symbol = symbol
+
+
+Argument = str | Computed
 
 
 class Formal(NamedTuple):
@@ -89,6 +101,7 @@ class Macro(Opcode):
             hint = "a recursive macro needs a condition that ends it"
             state.fatal(Fault.LIMIT, f"macros are nested over {limits.MACRO_DEPTH:,} deep", hint)
         if self.body.local_names:
+            state.forgo_outcome()
             first = state.local_names + 1
             state.local_names += self.body.local_names
             arguments += tuple([f"??{n:04}" for n in range(first, state.local_names + 1)])
@@ -121,7 +134,8 @@ def definition(parser: Parser, opcode: Opcode) -> Action:
 
     def define(state: Pass) -> None:
         if macro := store_macro(state, heading, style):
-            state.opcodes[macro.name] = style.entry(state, macro) if style.entry else macro
+            entry = style.entry(state, macro) if style.entry else macro
+            state.define_opcodes(entry, {macro.name: entry})
 
     return define
 
@@ -156,7 +170,7 @@ def _check_closing(state: Pass, opening: Place, closing: Opcode) -> None:
 def value_argument(parser: Parser) -> Argument:
     """An expression that is passed as the digits of its value."""
     expression = parser.expression()
-    written = parser.syntax.numbers.written.format
+    written = parser.write_number
     if type(expression) is Constant:
         return written(expression.value)
 
@@ -167,7 +181,7 @@ def value_argument(parser: Parser) -> Argument:
         offset, base = value
         return f"{'REL(0)' if base == MODULE else base}+{offset}"
 
-    return text
+    return Computed(text, expression.symbol if type(expression) is Reference else None)
 
 
 @handles(OpType.ENDMAC)
@@ -192,18 +206,27 @@ class _Call:
         self.macro = macro
         self.arguments = arguments
 
-    def with_texts(self, state: Pass) -> None:
-        state.push(self.macro.block_for(state, self.arguments))
+    def with_texts(self, state: Pass) -> Outcome | None:
+        return expand(state, self.macro.block_for(state, self.arguments))
 
-    def with_values(self, state: Pass) -> None:
-        texts = []
+    def with_values(self, state: Pass) -> Outcome | None:
+        texts, symbols = [], []
         for each in self.arguments:
-            texts.append(each if isinstance(each, str) else each(state))
-        state.push(self.macro.block_for(state, tuple(texts)))
+            if type(each) is str:
+                texts.append(each)
+            else:
+                texts.append(each.text(state))
+                symbols.append(each.symbol)
+        if state.frame.outcomes is not None:
+            state.frame.outcomes.append(all(symbols) and Outcome((), 0, symbols))
+        return expand(state, self.macro.block_for(state, tuple(texts)))
 
 
 @handles(OpType.CALL, raw=True)
 def call(parser: Parser, macro: Opcode) -> Action:
     assert isinstance(macro, Macro)
     made = _Call(macro, tuple(macro.style.arguments(parser, macro)))
-    return made.with_values if any(map(callable, made.arguments)) else made.with_texts
+    for argument in made.arguments:
+        if type(argument) is not str:
+            return made.with_values
+    return made.with_texts

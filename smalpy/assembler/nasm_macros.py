@@ -130,6 +130,7 @@ def overloaded_call(parser: Parser, opcode: Opcode) -> Action:
 
     def run(state: Pass) -> None:
         """Inside itself, a macro that is named after an instruction is that instruction."""
+        state.forgo_outcome()
         if any(
             frame.block.line_numbers is macro.line_numbers for frame, _ in outwards(state.place)
         ):

@@ -1,8 +1,9 @@
 """The items that one data statement stores."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any
 
+from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.syntax.expressions import Constant, Expression
@@ -36,18 +37,13 @@ class ItemKind:
             return self.width, expression.value
         return expression
 
-    def storing(self, data: Sequence[Datum]) -> Action:
-        """The action that stores some data."""
-        cells, is_ready = 0, True
-        for datum in data:
-            if isinstance(datum, tuple):
-                cells += datum[0]
-            else:
-                cells += self.width
-                is_ready = False
-        if is_ready:
-            return Objects(cast("Sequence[Item]", tuple(data)), cells).put
-        return _WaitingObjects(tuple(data), cells, self).put
+    def storing(self, data: Sequence[Datum], cells: int) -> Action:
+        """The action that stores some data, which take so many cells."""
+        kept: tuple[Any, ...] = tuple(data)  # A tuple takes less room.
+        for datum in kept:
+            if type(datum) is not tuple:
+                return _WaitingObjects(kept, cells, self).store
+        return Outcome(kept, cells).store
 
     def checked(self, state: Pass, value: Value, expression: Expression) -> Value:
         """Let a negative value through. One that does not fit becomes the lowest that does."""
@@ -62,19 +58,6 @@ class ItemKind:
         return join(allowed[0] & state.mask, base)
 
 
-class Objects:
-    """Items that are the same wherever and whenever they are stored."""
-
-    __slots__ = ("cells", "items")
-
-    def __init__(self, items: Sequence[Item], cells: int) -> None:
-        self.items = items
-        self.cells = cells
-
-    def put(self, state: Pass) -> None:
-        state.put_object(self.items, self.cells)
-
-
 class _WaitingObjects:
     __slots__ = ("_cells", "_data", "_kind")
 
@@ -83,7 +66,7 @@ class _WaitingObjects:
         self._cells = cells
         self._kind = kind
 
-    def put(self, state: Pass) -> None:
+    def store(self, state: Pass) -> None:
         """Only the final pass needs the values."""
         items: list[Item] = []
         if state.is_final:
@@ -98,4 +81,4 @@ class _WaitingObjects:
                 if moves:
                     state.ahead += datum[0]
             state.ahead = 0
-        state.put_object(tuple(items), self._cells)  # A tuple takes less room.
+        state.put_object(tuple(items), self._cells)

@@ -35,7 +35,10 @@ def onepass(state: Pass) -> None:
             opcode = find_opcode(statement.operation, no_opcode)
             if opcode is not statement.opcode:
                 bind(state, statement, opcode)
-            statement.action(state)
+            action = statement.action
+            outcome = action(state)
+            if frame.outcomes is not None:
+                frame.outcomes.append(outcome)
             if state.finished:
                 return
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from smalpy import limits
@@ -17,6 +17,7 @@ from smalpy.source.stack import Block, Frame, Place, in_file
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
 from smalpy.tables.addresses import weighted
+from smalpy.tables.opcodes import Opcode
 from smalpy.tables.symbols import Symbol
 from smalpy.tables.values import MODULE, Base, Item, Value, split
 from smalpy.targets import Target
@@ -46,6 +47,7 @@ class Pass:
         self.report = Report()
         self.transcript = Transcript(detail)
         self.opcodes = job.opcodes.entries
+        self.vocabulary = 0  # Equal numbers stand for equal opcode tables, whatever the pass.
 
         # The input stack, by its top frame, and the statement being assembled.
         self.frame = Frame(job.main, None)
@@ -85,11 +87,17 @@ class Pass:
     def select(self, target: Target) -> None:
         """Switch on a CPU's instructions and register names."""
         self.target = target
-        self.opcodes.update(self.job.instructions(target))
+        self.define_opcodes(target, self.job.instructions(target))
         for name, number in target.cpu.variables.items():
             symbol = self.job.symbols.lookup(name)
             if not symbol.fixed:
                 symbol.value, symbol.is_set = number, True
+
+    def define_opcodes(self, source: object, entries: Mapping[str, Opcode]) -> None:
+        """Enter the operations that a CPU or a macro brings."""
+        self.opcodes.update(entries)
+        known = self.job.vocabularies
+        self.vocabulary = known.setdefault((self.vocabulary, source), len(known) + 1)
 
     @property
     def place(self) -> Place:
@@ -208,6 +216,11 @@ class Pass:
         else:
             self.use_depth -= frame.block.macro is None
             self.frame = frame.parent
+
+    def forgo_outcome(self) -> None:
+        """Note that the current expansion has done something that only walking it can repeat."""
+        if self.frame.outcomes is not None:
+            self.frame.outcomes.append(None)
 
     def skip_to(self, index: int) -> None:
         """Pass over statements, listing them, so that the one at `index` becomes current."""

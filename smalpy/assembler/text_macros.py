@@ -28,6 +28,7 @@ class TextMacro(NamedTuple):
 
 def rewritten(state: Pass, statement: Statement) -> Statement:
     """The statement that a line becomes once the names that are defined have been replaced."""
+    state.forgo_outcome()
     tokens = state.job.tokens.get(statement)
     if tokens is None:
         tokens = state.job.tokens[statement] = _replaceable_tokens(state, statement)

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from smalpy.source.statement import Statement
+
+if TYPE_CHECKING:
+    from smalpy.assembler.outcomes import Outcome
 
 
 class Block:
     """Statements ready to walk. The last is always a supplied END."""
 
-    __slots__ = ("line_numbers", "macro", "path", "statements", "work")
+    __slots__ = (
+        "line_numbers", "macro", "outcome", "path", "readings", "statements", "vocabulary", "work",
+    )  # fmt: skip
+
+    readings: Sequence[object]  # What the symbols of the outcome were then.
 
     def __init__(
         self,
@@ -26,22 +33,17 @@ class Block:
         self.path = path
         self.macro = macro
         self.work = work  # What walking it costs, in the units of `limits`.
+        self.outcome: Outcome | None = None  # Of the last walk, if it can be repeated.
+        self.vocabulary = -1  # That of the pass, at the last walk.
 
 
 class Frame:
     """A block being read. The stack is the chain of parents, which outlives the reading."""
 
     __slots__ = (
-        "block",
-        "call_index",
-        "depth",
-        "index",
-        "main_index",
-        "outermost",
-        "parent",
-        "rounds",
-        "statements",
-    )
+        "block", "call_index", "depth", "index", "main_index", "outcomes", "outermost", "parent",
+        "rounds", "statements",
+    )  # fmt: skip
 
     def __init__(self, block: Block, parent: Frame | None) -> None:
         self.block = block
@@ -49,6 +51,7 @@ class Frame:
         self.index = -1
         self.parent = parent
         self.rounds: Iterator[Block] | None = None  # For a repeat: the blocks still to come.
+        self.outcomes: list[Any] | None = None  # Of each statement so far, if they are wanted.
         if parent is None:
             self.depth = self.call_index = self.main_index = 0
             self.outermost: Frame | None = None  # Of the expansions that it lies in.

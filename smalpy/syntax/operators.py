@@ -16,6 +16,8 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "greater-or-equal": operator.ge,
 }
 
+DIVISIONS = ("divide", "divide-unsigned", "remainder", "remainder-unsigned")
+
 UNARY_OPERATIONS: dict[str, Callable[[int], int]] = {
     "keep": operator.pos,
     "negate": operator.neg,

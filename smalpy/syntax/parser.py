@@ -1,6 +1,7 @@
 """The recursive-descent expression parser, driven by the operators and ranks of a table."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from operator import and_
 from typing import TypeVar
 
@@ -22,7 +23,7 @@ from smalpy.syntax.expressions import (
 from smalpy.syntax.functions import FUNCTIONS, invalid_function
 from smalpy.syntax.lexer import END, KINDS, MARK, NAME, NUMBER, REFERENCE, STRING
 from smalpy.syntax.operand_list import OperandMemo
-from smalpy.syntax.operators import Binary, Unary
+from smalpy.syntax.operators import DIVISIONS, Binary, Unary
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.window import Window, span_of
 from smalpy.tables.opcodes import Opcode
@@ -61,6 +62,7 @@ class Parser(Window):
         self.target = ""  # The name that the statement defines, if it is an assignment.
         self.sizes_vary = False  # Whether the size of any instruction read hangs on a value.
         self.bases: dict[str, int] = {}  # A fixed number for each external base, for TYP.
+        self.write_number = lru_cache(4096)(syntax.numbers.written.format)
         self._mask = (1 << syntax.bits) - 1
         self._depth = 0
         self.keywords: Collection[str] = ()  # Words at which an expression ends.
@@ -124,7 +126,12 @@ class Parser(Window):
             if following and following.rank > operator.rank:
                 right = self.subexpression(operator.rank, right)
                 following = operators[self.lexeme.value]
-            if not steps and type(left) is Constant and type(right) is Constant and right.value:
+            if (
+                type(left) is Constant
+                and type(right) is Constant
+                and not steps
+                and (right.value or operator.operation not in DIVISIONS)
+            ):
                 left.value = operator.apply(left.value, right.value) & self._mask
                 left.span = left.span[0], right.span[1]
             else:

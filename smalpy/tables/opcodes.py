@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
-# What a statement does when it is assembled. It takes the pass; a test returns its verdict.
-Action = Callable[[Any], bool | None]
+# What a statement does when it is assembled. It takes the pass, and may return its outcome.
+# A test returns its verdict instead.
+Action = Callable[[Any], object]
 
 # Operations that the engine supplies. The blank keeps any program from spelling them.
 END_OF_BLOCK = " end"

@@ -113,7 +113,9 @@ class _DataReader:
 
 @handles(OpType.DATA, raw=True)
 def data(parser: Parser, opcode: Opcode) -> Action:
-    reader = opcode.reader = opcode.reader or _DataReader(parser, opcode)
+    reader: _DataReader = opcode.reader
+    if reader is None:
+        reader = opcode.reader = _DataReader(parser, opcode)
     return reader.parse(parser)
 
 

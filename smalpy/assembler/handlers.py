@@ -11,6 +11,7 @@ from smalpy import limits
 from smalpy.assembler.state import Pass, in_line
 from smalpy.diagnostics.diagnostic import Diagnostic
 from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.source.stack import whole_line
 from smalpy.source.statement import Statement
 from smalpy.syntax.parser import Parser, TooDeepError
 from smalpy.syntax.window import span_of
@@ -57,15 +58,22 @@ def do_nothing(state: Pass) -> None:
     """The action of a statement that has no effect."""
 
 
+def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:
+    """Make a statement ready to run."""
+    action = action_for(state, statement, opcode)
+    if state.job.syntax.aligning_flag:
+        action = _with_alignment(action)
+    statement.action = _with_line_flaws(action, statement.flaws) if statement.flaws else action
+    statement.opcode = opcode
+
+
 def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     """Parse a statement's operands as `opcode` reads them, unless that has been done."""
-    target = statement.target
-    key = statement.operands if target is None else (target[0], statement.operands)
+    key = (statement.target[0], statement.operands) if statement.target else statement.operands
     action = opcode.actions.get(key)
     if action is None:
         # A line of a file runs once in a pass, so its parse is the least worth keeping.
-        is_vast = state.job.source_lines > limits.VAST_SOURCE
-        if is_vast and state.frame.block.macro is None and opcode.type is not OpType.TEST:
+        if state.job.is_vast and state.frame.block.macro is None and opcode.type is not OpType.TEST:
             return _parse_afresh
         action = opcode.actions[key] = _parse(state, statement, opcode)
     return action
@@ -76,36 +84,30 @@ def _parse_afresh(state: Pass) -> object:
     return _parse(state, state.statement, state.statement.opcode)(state)
 
 
-def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:
-    """Make a statement ready to run."""
-    action = action_for(state, statement, opcode)
-    if state.job.syntax.aligning_flag:
-        action = _with_alignment(action)
-    statement.action = _with_line_flaws(action, statement.flaws) if statement.flaws else action
-    statement.opcode = opcode
-
-
 def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     parser, handler = state.job.parser, HANDLERS[opcode.type]
     if opcode.type in _TAKE_RAW_TEXT:
-        parser.hold(statement.operands)
+        parser.text = statement.operands  # Every parse leaves the window at its end.
     else:
         parser.start(statement.operands)
-    parser.target = statement.target[0] if statement.target else ""
+        parser.target = statement.target[0] if statement.target else ""
     try:
         action = handler(parser, opcode)
     except TooDeepError:
         state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
-    left_over = parser.lexeme if parser.lexeme.value else None
-    if left_over:
+    return _with_faults(parser, action) if parser.flaws or parser.lexeme.value else action
+
+
+def _with_faults(parser: Parser, action: Action) -> Action:
+    """Add the flaws of a parse to its action, and leave the parser clear for the next."""
+    left_over = parser.lexeme
+    if left_over.value:
         parser.abandon()
     if parser.flaws:
         flaws, parser.flaws = parser.flaws, []
         return _with_flaws(action, flaws if parser.syntax.lenient else flaws[:1])
-    if left_over:
-        flaw = Flaw(Fault.END_EXPECTED, span_of(left_over), f"found {left_over.value}")
-        return _with_text_left_over(action, flaw)
-    return action
+    flaw = Flaw(Fault.END_EXPECTED, span_of(left_over), f"found {left_over.value}")
+    return _with_text_left_over(action, flaw)
 
 
 def _with_flaws(action: Action, flaws: Sequence[Flaw]) -> Action:
@@ -149,7 +151,11 @@ def _with_text_left_over(action: Action, flaw: Flaw) -> Action:
         result = action(state)
         if state.is_final and not state.report.has_error_at(place):
             span = in_line(statement, flaw.span)
-            add(Diagnostic("error", flaw.fault, flaw.detail, place, statement.text, span))
+            add(
+                Diagnostic(
+                    "error", flaw.fault, flaw.detail, place, whole_line(place, statement), span
+                )
+            )
         return result
 
     return run

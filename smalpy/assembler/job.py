@@ -74,6 +74,7 @@ class Job:
     def _add_file(self, path: str, text: str) -> Block:
         block = self.files[path] = self.splitter.file_block(text, path)
         self.source_lines += len(block.statements)
+        self.is_vast = self.source_lines > limits.VAST_SOURCE
         self.work_allowed += block.work + len(block.statements) * limits.EXPANSION_PER_SOURCE_LINE
         return block
 

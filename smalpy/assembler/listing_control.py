@@ -4,6 +4,7 @@ from smalpy.assembler.handlers import handles
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.reading import BLANKS
+from smalpy.source.stack import whole_line
 from smalpy.syntax.expressions import require_absolute
 from smalpy.syntax.lexer import NUMBER, STRING
 from smalpy.syntax.parser import Parser
@@ -82,5 +83,5 @@ def error(parser: Parser, opcode: Opcode) -> Action:
 def _rest_of_line(state: Pass) -> str:
     """All that follows the directive, comment included, less one pair of quotes."""
     statement = state.statement
-    text = statement.text[statement.operand_column :].strip(BLANKS)
+    text = whole_line(state.place, statement)[statement.operand_column :].strip(BLANKS)
     return text[1:-1] if text[:1] == text[-1:] == '"' else text

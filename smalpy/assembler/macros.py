@@ -148,8 +148,8 @@ def store_macro(state: Pass, heading: Heading | None, style: MacroStyle) -> Macr
         _check_closing(state, place, end)
     if heading is None or not (end or state.job.syntax.lenient):
         return None
-    statements = frame.statements[start + 1 : frame.index]
     job = state.job
+    statements = job.splitter.with_comments(frame.block, start + 1, frame.index)
     if style.keeps_closing_labels and closing.labels:
         statements = [*statements, job.splitter[f"{closing.labels[0][0]}:"]]
     key = heading, frame.block.path, frame.block.line_numbers[start], *statements

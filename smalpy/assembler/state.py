@@ -13,7 +13,7 @@ from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, Severity, diag
 from smalpy.diagnostics.faults import Fault, Span
 from smalpy.diagnostics.report import Report
 from smalpy.diagnostics.suggest import closest
-from smalpy.source.stack import Block, Frame, Place, in_file
+from smalpy.source.stack import Block, Frame, Place, in_file, whole_line
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
 from smalpy.tables.addresses import weighted
@@ -252,7 +252,7 @@ class Pass:
         self, fault: Fault, span: Span, detail: str = "", *hints: str, severity: Severity = "error"
     ) -> None:
         if self.is_final:
-            text = self.statement.text
+            text = whole_line(self.place, self.statement)
             self.add(Diagnostic(severity, fault, detail, self.place, text, span, hints))
 
     def add(self, diagnostic: Diagnostic) -> None:

@@ -159,6 +159,7 @@ def _value_of(state: Pass, text: str) -> str:
         state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
     if not parser.at_end:
         parser.unexpected(Fault.END_EXPECTED)
+    parser.rest()
     flaws, parser.flaws = parser.flaws, []
     written, state.statement = state.statement, Statement(text, (), "", 0, text, 0)
     for flaw in flaws[:1]:

@@ -17,47 +17,61 @@ _ROW_ORDER = itemgetter(0)
 _SIZE = attrgetter("size")
 
 
+# A way through a trie: the variant of each group passed, their codes, and the node reached.
+_Path = tuple[tuple[int, ...], Codes, "RowTrie"]
+
+
 class RowTrie:
     """Rows that start with the same operand are matched together."""
 
-    def __init__(self) -> None:
+    def __init__(self, earlier: Shapes = ()) -> None:
+        """A node inside a group of several operands knows the `earlier` ones."""
         self.children: dict[str, tuple[Group, RowTrie]] = {}
         self.rows: list[int] = []  # Those that end here, by their order in the table.
-        self.operand_counts: list[int] = []
-        self._steps: dict[Shapes, list[tuple[int, Codes, RowTrie]]] = {}
+        self._earlier = earlier
+        self._steps: dict[str, list[_Path]] = {}
 
     def add(self, order: int, row: Row) -> None:
         node = self
         for group in row.groups:
-            node.operand_counts = sorted({*node.operand_counts, *group.operand_counts})
-            node = node.children.setdefault(group.pattern, (group, RowTrie()))[1]
+            if group.pattern not in node.children:
+                node.children[group.pattern] = group, RowTrie()
+            node = node.children[group.pattern][1]
         node.rows.append(order)
 
     def search(self, shapes: Shapes) -> list[tuple[int, tuple[int, ...], Codes]]:
-        """Each row that fits, with the variant of each of its groups, and their codes."""
-        found = []
-        reached: list[tuple[RowTrie, Shapes, tuple[int, ...], Codes]] = [(self, shapes, (), ())]
-        for node, rest, choices, codes in reached:
-            if not rest:
-                for order in node.rows:
-                    found.append((order, choices, codes))
-                continue
-            for count in node.operand_counts:
-                if count <= len(rest):
-                    steps = node._steps.get(first := rest[:count])
-                    for variant, more, child in node._step(first) if steps is None else steps:
-                        reached.append((child, rest[count:], choices + (variant,), codes + more))
+        """Each row that fits, in order, with the variant of each of its groups and their codes."""
+        paths = self.steps(shapes[0]) if shapes else [((), (), self)]
+        for shape in shapes[1:]:
+            paths = [
+                (choices + choice, codes + more, child)
+                for choices, codes, node in paths
+                for choice, more, child in node.steps(shape)
+            ]
+        found = [(order, choices, codes) for choices, codes, node in paths for order in node.rows]
+        found.sort(key=_ROW_ORDER)
         return found
 
-    def _step(self, shapes: Shapes) -> list[tuple[int, Codes, RowTrie]]:
-        """Each way in which these operands make one group: its variant, codes and next node."""
-        joined = " , ".join(shapes)
-        steps = self._steps[shapes] = [
-            (variant, codes, child)
-            for group, child in self.children.values()
-            if len(shapes) in group.operand_counts
-            for variant, codes in group[joined]
-        ]
+    def steps(self, shape: str) -> list[_Path]:
+        if shape not in self._steps:
+            self._steps[shape] = self._find_steps(shape)
+        return self._steps[shape]
+
+    def _find_steps(self, shape: str) -> list[_Path]:
+        shapes = (*self._earlier, shape)
+        joined, count = " , ".join(shapes), len(shapes)
+        steps: list[_Path] = []
+        may_go_on = False
+        for group, child in self.children.values():
+            if count in group.operand_counts:
+                for variant, codes in group[joined]:
+                    steps.append(((variant,), codes, child))
+            if count < group.operand_counts[-1]:
+                may_go_on = True
+        if may_go_on:
+            inside = RowTrie(shapes)
+            inside.children = self.children
+            steps.append(((), (), inside))
         return steps
 
 
@@ -117,7 +131,7 @@ class Mnemonic:
         match = None if within else self._matches.get(shapes)
         if match is None:
             encoders = []
-            for order, choices, codes in sorted(self._root.search(shapes), key=_ROW_ORDER):
+            for order, choices, codes in self._root.search(shapes):
                 row, head_codes = self.rows[order]
                 if row not in within:
                     encoders.append(make_encoder(row, choices, head_codes + codes, within))

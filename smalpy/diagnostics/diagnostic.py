@@ -81,8 +81,8 @@ class Diagnostic:
         chain = [origin_of(place) for place in outwards(self.place)]
         macros = next(depth for depth, origin in enumerate(chain) if origin.macro is None)
         hints = [*self.hints, *character_hints(self.text[: self.span[1] + 2])]
-        if self.text != chain[0].statement.text:
-            hints.append(f"as written, the line is: {chain[0].statement.text.strip()}")
+        if self.text != chain[0].text:
+            hints.append(f"as written, the line is: {chain[0].text.strip()}")
         return [
             *_shortened(list(self._descent(chain[:macros]))),
             *map(Note, hints),
@@ -102,7 +102,7 @@ class Diagnostic:
 
 
 def _whole_statement(origin: Origin) -> Excerpt:
-    return Excerpt(origin.path, origin.line, origin.statement.text, origin.statement.span)
+    return Excerpt(origin.path, origin.line, origin.text, origin.statement.span)
 
 
 def _shortened(steps: list[Note]) -> list[Note]:
@@ -116,8 +116,8 @@ def diagnostic_at(
     place: Place, fault: Fault, detail: str, *hints: str, severity: Severity = "error"
 ) -> Diagnostic:
     """A diagnostic that underlines a whole statement."""
-    statement = origin_of(place).statement
-    return Diagnostic(severity, fault, detail, place, statement.text, statement.span, hints)
+    origin = origin_of(place)
+    return Diagnostic(severity, fault, detail, place, origin.text, origin.statement.span, hints)
 
 
 def count_errors(diagnostics: Sequence[Diagnostic]) -> int:

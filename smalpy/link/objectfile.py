@@ -23,7 +23,6 @@ MASK = (1 << BITS) - 1
 _LINES_AT_ONCE = 10_000
 _LETTERS = " BHTW"
 _ABSOLUTE_ITEMS = [f"{letter}#%0{2 * width}X\n" for width, letter in enumerate(_LETTERS)]
-_ITEM_MASKS = [(1 << 8 * width) - 1 for width in range(len(_LETTERS))]
 _COMMON = """\
 IF\\DEF(S{name})
  S{name}=#{size}
@@ -75,16 +74,18 @@ def write_object(module: Module) -> bytes:
 def _object_lines(module: Module) -> Iterator[str]:
     yield "R=.\n"
     counter, counter_base = split((0, MODULE))
-    texts, written = ItemTexts(_item_line), 0
+    texts, written = ItemTexts(_ABSOLUTE_ITEMS, 8, _relocatable_item), 0
     for common in [*module.commons, None]:
         end = common.position if common else len(module.chunks)
         for offset, base, items, _, _ in module.chunks[written:end]:
             if items and (offset != counter or base != counter_base):
                 counter, counter_base = offset, base
                 yield f".={_written(join(offset, base))}\n"
+            lines = ""
             for item in items:
                 counter += item[0]
-                yield texts[item]
+                lines += texts[item]
+            yield lines
             counter &= MASK
         written = end
         if common:
@@ -99,9 +100,7 @@ def _object_lines(module: Module) -> Iterator[str]:
         yield f"R{name}={_written(export.value)}\n"
 
 
-def _item_line(width: int, value: Value) -> str:
-    if isinstance(value, int):
-        return _ABSOLUTE_ITEMS[width] % (value & _ITEM_MASKS[width])
+def _relocatable_item(width: int, value: Value) -> str:
     return f"{_LETTERS[width]}{_written(value)}\n"
 
 

@@ -31,12 +31,12 @@ class Colourist:
         self._macros = {macro.name for macro in assembly.macros}
         self._known: dict[Statement, list[Stretch]] = {}
 
-    def runs(self, statement: Statement, link_of: Callable[[str], str]) -> list[Run]:
+    def runs(self, statement: Statement, line: str, link_of: Callable[[str], str]) -> list[Run]:
         """`link_of` gives the anchor where a name is defined, if there is one."""
         if statement not in self._known:
             parts = (statement, *statement.followers)
             self._known[statement] = [each for part in parts for each in self._stretches(part)]
-        text = statement.text.replace("\f", " ").rstrip()
+        text = line.replace("\f", " ").rstrip()
         runs: list[Run] = []
         column = width = 0
         for start, end, role, name in [

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from smalpy.assembler.module import Chunk
-from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Value, hex_digits
+from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Relocatable, hex_digits
 from smalpy.targets import Target
 
 _SMAL_WIDTH = 28
-_ADDRESSES = ("+%08X:%s", " %08X:%s")  # Relocatable, and absolute.
+_ADDRESSES = ("+%08X:", " %08X:")  # Relocatable, and absolute.
 
 
 class CodeColumns:
@@ -23,10 +23,10 @@ class CodeColumns:
         else:
             self.width = self.address_digits + 1 + target.listed_cells * (self._digits + 1)
             self.fields = self._cell_fields
-        self._texts = ItemTexts(self._item_text)
-        widths = range(WIDEST_ITEM + 1)
-        self._formats = [f"%0{self._digits * width}X " for width in widths]
-        self._masks = [(1 << target.cpu.cell * width) - 1 for width in widths]
+        self._formats = [f"%0{self._digits * width}X " for width in range(WIDEST_ITEM + 1)]
+        absolute = [f" {each}" for each in self._formats]
+        self._relocatable = [f"+{each}" for each in self._formats]
+        self._texts = ItemTexts(absolute, target.cpu.cell, self._relocatable_text)
 
     def _item_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         """Items share a field while they follow one another and there is room."""
@@ -35,7 +35,9 @@ class CodeColumns:
         next_offset = -1
         next_base: Base = None
         for offset, base, items, _, _ in chunks:
-            room = _SMAL_WIDTH - len(field) if offset == next_offset and base == next_base else 0
+            if items and (offset != next_offset or base != next_base):
+                next_base, room = base, 0
+                address = _ADDRESSES[base is None]
             for item in items:
                 text = texts[item]
                 room -= len(text)
@@ -43,18 +45,16 @@ class CodeColumns:
                     field += text
                 else:
                     fields.append(field)
-                    field = _ADDRESSES[base is None] % (offset & 0xFFFFFFFF, text)
+                    field = address % (offset & 0xFFFFFFFF) + text
                     room = _SMAL_WIDTH - len(field)
                 offset += item[0]
             if items:
-                next_offset, next_base = offset & 0xFFFFFFFF, base
+                next_offset = offset & 0xFFFFFFFF
         fields.append(field)
         return fields[1:] or fields
 
-    def _item_text(self, width: int, value: Value) -> str:
-        if isinstance(value, int):
-            return " " + self._formats[width] % (value & self._masks[width])
-        return "+" + self._formats[width] % (value[0] & self._masks[width])
+    def _relocatable_text(self, width: int, value: Relocatable) -> str:
+        return self._relocatable[width] % (value[0] & ((1 << self._target.cpu.cell * width) - 1))
 
     def _cell_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         rows: list[tuple[int, list[int]]] = []

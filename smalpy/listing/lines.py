@@ -1,24 +1,25 @@
 """The lines of a listing, whatever it is written as: which are shown, and what goes with each."""
 
-from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count, islice
+from operator import itemgetter
 
 from smalpy.assembler.module import Chunk
-from smalpy.assembler.transcript import Control, Transcript
+from smalpy.assembler.transcript import Control, Row, Transcript
 from smalpy.diagnostics.diagnostic import Diagnostic
 from smalpy.source.stack import Frame, Place, main_index, outwards
 from smalpy.tables.opcodes import END_OF_BLOCK
+
+_FIRST_CHUNK = itemgetter(2)
 
 
 class Line:
     __slots__ = ("chunks", "controls", "diagnostics", "frame", "index", "offset")
 
-    def __init__(self, frame: Frame, index: int, offset: int, chunks: Sequence[Chunk]) -> None:
-        self.frame = frame
-        self.index = index
-        self.offset = offset
+    def __init__(self, row: Row, chunks: Sequence[Chunk]) -> None:
+        self.frame, self.index, _, self.offset = row
         self.chunks = chunks  # Its own, and those of the lines after it that are not shown.
         self.diagnostics: Sequence[Diagnostic] = ()
         self.controls: Sequence[Control] = ()  # Its own, and those of the hidden lines before it.
@@ -30,11 +31,11 @@ class Line:
     @property
     def main_index(self) -> int:
         """The main file's statement that it is numbered by. Definitions come before the first."""
-        return max(main_index(self.place), 0)
+        return max(main_index(self.place), 0) if self.frame.depth else self.index
 
     @property
     def text(self) -> str:
-        return self.frame.statements[self.index].text
+        return self.frame.block.line(self.index)
 
 
 def listed_lines(
@@ -46,36 +47,57 @@ def listed_lines(
 ) -> Iterator[Line]:
     """A line is shown if the program lists it, if it has an error, or if `opens` wants its frame.
 
-    SMAL `shows_ends`: the END that it supplies for each file and expansion.
+    SMAL, whose lines hold one statement each, `shows_ends`: the END that it supplies for each
+    file and expansion.
     """
-    faulty = {each.place for each in diagnostics if each.severity == "error"}
-    rows, levels = transcript.rows, transcript.levels
-    shown = array("L")
-    level = 1
-    has_all = transcript.detail == "all"  # Otherwise only what is to be shown was recorded.
-    for position, (frame, index, _, _) in enumerate(rows):
-        if has_all:
-            level = levels.get(position, level)
-            is_wanted = frame.depth < level or (level > 0 and opens and opens(frame, level))
-            if not is_wanted and (frame, index) not in faulty:
-                continue
-        statement = frame.statements[index]
-        if statement.part and statement.continues_line and shown and rows[shown[-1]][0] is frame:
-            continue
-        if shows_ends or statement.operation != END_OF_BLOCK:
-            shown.append(position)
+    rows = transcript.rows
+    shown: Sequence[int] = range(len(rows))
+    if transcript.detail == "all":  # Otherwise only what is to be shown was recorded.
+        shown = _wanted(transcript, diagnostics, opens)
+    if not shows_ends:
+        shown = _whole_lines(rows, shown)
+    if len(shown) < len(rows):
+        rows = [rows[position] for position in shown]
 
     controls = defaultdict(list)
     for control in transcript.controls:
         controls[bisect_left(shown, control.position)].append(control)
-    messages = _by_line(diagnostics, [rows[each][:2] for each in shown]) if diagnostics else {}
-    for number, position in enumerate(shown):
-        frame, index, first, offset = rows[position]
-        end = rows[shown[number + 1]][2] if number + 1 < len(shown) else len(chunks)
-        line = Line(frame, index, offset, chunks[first:end])
-        if number in messages or number in controls:
+    messages = _by_line(diagnostics, [row[:2] for row in rows]) if diagnostics else {}
+    marked = {*controls, *messages}
+    ends = chain(map(_FIRST_CHUNK, islice(rows, 1, None)), [len(chunks)])
+    for number, row, end in zip(count(), rows, ends, strict=False):
+        line = Line(row, chunks[row[2] : end])
+        if number in marked:
             line.diagnostics, line.controls = messages.get(number, ()), controls.get(number, ())
         yield line
+
+
+def _wanted(
+    transcript: Transcript,
+    diagnostics: Sequence[Diagnostic],
+    opens: Callable[[Frame, int], bool] | None,
+) -> list[int]:
+    faulty = {each.place for each in diagnostics if each.severity == "error"}
+    positions, level = [], 1
+    for position, (frame, index, _, _) in enumerate(transcript.rows):
+        level = transcript.levels.get(position, level)
+        is_wanted = frame.depth < level or (level > 0 and opens and opens(frame, level))
+        if is_wanted or (frame, index) in faulty:
+            positions.append(position)
+    return positions
+
+
+def _whole_lines(rows: Sequence[Row], positions: Sequence[int]) -> list[int]:
+    """Leave out each supplied END, and all but the first statement of a line."""
+    kept: list[int] = []
+    for position in positions:
+        frame, index, _, _ = rows[position]
+        statement = frame.statements[index]
+        if statement.part and statement.continues_line and kept and rows[kept[-1]][0] is frame:
+            continue
+        if statement.operation != END_OF_BLOCK:
+            kept.append(position)
+    return kept
 
 
 def _by_line(

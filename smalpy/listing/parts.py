@@ -136,7 +136,7 @@ class Part:
             for control in line.controls:
                 if control.kind == "subtitle" and control.text:
                     yield Heading(f"{anchor}s{control.position}", printable(control.text), 1)
-            runs = colourist.runs(line.frame.statements[line.index], link)
+            runs = colourist.runs(line.frame.statements[line.index], line.text, link)
             if self._is_skipped(line):
                 runs = [run._replace(role="faint") for run in runs]
             messages = [_message(each, line) for each in line.diagnostics]

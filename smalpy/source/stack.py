@@ -15,7 +15,8 @@ class Block:
     """Statements ready to walk. The last is always a supplied END."""
 
     __slots__ = (
-        "line_numbers", "macro", "outcome", "path", "readings", "statements", "vocabulary", "work",
+        "line_numbers", "lines", "macro", "outcome", "path", "readings", "statements", "vocabulary",
+        "work",
     )  # fmt: skip
 
     readings: Sequence[object]  # What the symbols of the outcome were then.
@@ -27,14 +28,19 @@ class Block:
         path: str,
         macro: str | None = None,
         work: int = 0,
+        lines: Sequence[str] = (),
     ) -> None:
         self.statements = statements
         self.line_numbers = line_numbers
         self.path = path
         self.macro = macro
         self.work = work  # What walking it costs, in the units of `limits`.
+        self.lines = lines  # With their comments, if the statements are without them.
         self.outcome: Outcome | None = None  # Of the last walk, if it can be repeated.
         self.vocabulary = -1  # That of the pass, at the last walk.
+
+    def line(self, index: int) -> str:
+        return self.lines[index] if self.lines else self.statements[index].text
 
 
 class Frame:
@@ -72,6 +78,7 @@ class Origin(NamedTuple):
     path: str
     line: int
     statement: Statement
+    text: str
     macro: str | None
 
     def __str__(self) -> str:
@@ -81,7 +88,20 @@ class Origin(NamedTuple):
 def origin_of(place: Place) -> Origin:
     frame, index = place
     block = frame.block
-    return Origin(block.path, block.line_numbers[index], block.statements[index], block.macro)
+    return Origin(
+        block.path,
+        block.line_numbers[index],
+        block.statements[index],
+        block.line(index),
+        block.macro,
+    )
+
+
+def whole_line(place: Place, statement: Statement) -> str:
+    """The line of a statement that stands at a place, or that `%define` has made of it."""
+    frame, index = place
+    is_as_written = statement.text == frame.statements[index].text
+    return frame.block.line(index) if is_as_written else statement.text
 
 
 def outwards(place: Place) -> Iterator[Place]:

@@ -22,7 +22,9 @@ class BareLabel(NamedTuple):
 
 
 class Statement:
-    """Labels, an operation and its operands. Equal lines share one, so it has no line number."""
+    """Labels, an operation and its operands. Lines that differ only in their comments may
+    share one, so it has no line number, and its text may stop at the semicolon.
+    """
 
     __slots__ = (
         "action", "bare_label", "flaws", "followers", "labels", "opcode", "operand_column",

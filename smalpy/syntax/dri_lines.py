@@ -23,13 +23,15 @@ class DriSplitter(WordSplitter):
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         super().__init__(syntax, instructions)
         self._has_followers = False
+        self._code_pattern = rf"(?:([^;\n{re.escape(syntax.quote_marks)}!<^]*+;)[^!\n]*+|.*)\n"
         self._plain_operations -= {
             name for name, row in syntax.directives.items() if row.type in _IGNORE_OPERANDS
         }
 
     def __missing__(self, text: str) -> Statement:
         if not ("!" in text or "<" in text or "^" in text or text.lstrip(BLANKS)[:1] in _OPENERS):
-            return super().__missing__(text)
+            statement = self[text] = self.split(text, 0, len(text))
+            return statement
         first, *followers = self._statements(text)
         if followers:
             first.followers = followers
@@ -105,12 +107,14 @@ class DriSplitter(WordSplitter):
             return block
         statements: list[Statement] = []
         line_numbers: list[int] = []
-        for statement, number in zip(block.statements, numbers, strict=True):
+        whole: list[str] = []
+        for index, statement in enumerate(block.statements):
             statements += [statement, *statement.followers]
-            line_numbers += [number] * (1 + len(statement.followers))
+            line_numbers += [numbers[index]] * (1 + len(statement.followers))
+            whole += [block.line(index)] * (1 + len(statement.followers))
         followers = [each for statement in block.statements for each in statement.followers]
         work = sum(1 + len(each.operands) // limits.CHARACTERS_PER_UNIT for each in followers)
-        return Block(statements, line_numbers, path, macro, block.work + work)
+        return Block(statements, line_numbers, path, macro, block.work + work, whole)
 
 
 def _end_of_code(text: str, start: int, brackets_group: bool) -> int:

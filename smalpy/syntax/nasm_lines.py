@@ -9,6 +9,7 @@ from smalpy.source.statement import Statement, label_span
 from smalpy.syntax.splitter import BLANK, Instructions
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.word_lines import WordSplitter
+from smalpy.tables.pool import StringPool
 
 _BRACKETED = re.compile(rf"{BLANK}*\[([^\];]*)\]{BLANK}*(?:;.*)?").fullmatch
 
@@ -16,7 +17,7 @@ _BRACKETED = re.compile(rf"{BLANK}*\[([^\];]*)\]{BLANK}*(?:;.*)?").fullmatch
 class NasmSplitter(WordSplitter):
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         super().__init__(syntax, instructions)
-        self.fold = self._fold_built_in
+        self.fold = StringPool(self._fold_built_in).__getitem__
 
     def _fold_built_in(self, word: str) -> str:
         """Case matters in the name of a macro, but not in that of an instruction."""
@@ -24,10 +25,10 @@ class NasmSplitter(WordSplitter):
         return folded if folded in self._operations else word
 
     def __missing__(self, text: str) -> Statement:
-        bracketed = "[" in text and _BRACKETED(text)  # As in `[org 0x100]`.
-        statement = self[text] = self.split(
-            text, *(bracketed.span(1) if bracketed else (0, len(text)))
-        )
+        statement = self.split(text, 0, len(text))
+        if statement.operation[:2] == " [" and (bracketed := _BRACKETED(text)):  # `[org 0x100]`
+            statement = self.split(text, *bracketed.span(1))
+        self[text] = statement
         for label in statement.labels:
             if label[0].upper() in self.instructions.keywords:
                 detail = f"{label[0]} is a register or a keyword, so it cannot be a label"
@@ -41,7 +42,7 @@ class NasmSplitter(WordSplitter):
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
     ) -> Block:
         """A backslash at the end of a line joins the next line to it."""
-        if any(line.endswith("\\") for line in lines):
+        if "\\" in "".join(lines):
             lines = list(lines)
             first = 0
             for index, line in enumerate(lines):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from smalpy.diagnostics.faults import Fault, Flaw
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_DIGITS_OF_RADIX = [_DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(37)]
-_NUMBERS_REMEMBERED = 10_000
+_DIGITS_OF_RADIX = {radix: _DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(2, 37)}
+_REMEMBERED_BELOW = 256  # Larger numbers are seldom met again.
 _SURELY_CHEAP = 200  # `int` takes quadratic time, and refuses very long numbers.
 
 
@@ -25,43 +25,38 @@ class NumberSyntax(NamedTuple):
     hexadecimal: str
 
 
-class NumberReader(dict[str, tuple[int, Sequence[Flaw]]]):
-    """Maps a number lexeme to its value and its flaws."""
-
+class NumberReader:
     def __init__(self, syntax: NumberSyntax, bits: int) -> None:
+        self.small: dict[str, int] = {}  # The small numbers that have been met, by their lexemes.
+        self._forms = [
+            (pattern.fullmatch, pattern.groups, radix) for pattern, radix in syntax.forms
+        ]
         self._bits = bits
-        self._forms = syntax.forms
         self._tidy = str.maketrans(syntax.zeros, "0" * len(syntax.zeros), syntax.spacers)
 
-    def __missing__(self, text: str) -> tuple[int, Sequence[Flaw]]:
-        if len(self) == _NUMBERS_REMEMBERED:
-            self.clear()
-        for pattern, radix in self._forms:
-            if match := pattern.fullmatch(text):
-                result = self._read(match, radix) if radix else self._read_with_radix(match)
-                self[text] = result
-                return result
-        return 0, [Flaw(Fault.BAD_DIGIT, (0, len(text)), f"{text} is not a number")]
-
-    def _read_with_radix(self, match: re.Match[str]) -> tuple[int, Sequence[Flaw]]:
-        radix = int(match[1].lstrip("0")[:3] or 0)
-        if 2 <= radix <= len(_DIGITS):
-            return self._read(match, radix)
-        value, flaws = self._read(match, len(_DIGITS))
-        return value, [Flaw(Fault.BAD_RADIX, match.span(1), f"{match[1]} is not 2 to 36"), *flaws]
-
-    def _read(self, match: re.Match[str], radix: int) -> tuple[int, Sequence[Flaw]]:
-        digits = match[match.re.groups]
-        if self._tidy:
-            digits = digits.translate(self._tidy)
-        if 0 < len(digits) < _SURELY_CHEAP and not digits.strip(_DIGITS_OF_RADIX[radix]):
+    def read(self, text: str) -> tuple[int, Sequence[Flaw]]:
+        """The value of a number lexeme, and its flaws."""
+        for fullmatch, group, stated_radix in self._forms:
+            if match := fullmatch(text):
+                digits, radix = match[group], stated_radix or int(match[1].lstrip("0")[:3] or 0)
+                break
+        else:
+            return 0, [Flaw(Fault.BAD_DIGIT, (0, len(text)), f"{text} is not a number")]
+        allowed = _DIGITS_OF_RADIX.get(radix)
+        if allowed is None:
+            value, flaws = self._read_digit_by_digit(match, len(_DIGITS))
+            bad_radix = Flaw(Fault.BAD_RADIX, match.span(1), f"{match[1]} is not 2 to 36")
+            return value, [bad_radix, *flaws]
+        if digits and not digits.strip(allowed) and len(digits) < _SURELY_CHEAP:
             value = int(digits, radix)
+            if value < _REMEMBERED_BELOW:
+                self.small[text] = value
             if not value >> self._bits:
                 return value, ()
         return self._read_digit_by_digit(match, radix)
 
     def _read_digit_by_digit(self, match: re.Match[str], radix: int) -> tuple[int, Sequence[Flaw]]:
-        """The slow way, which finds the very digit where a number goes wrong."""
+        """The slow way, which skips spacers and finds the very digit that is wrong."""
         text = match.string
         start, end = match.span(match.re.groups)
         if not text[start:end].translate(self._tidy):

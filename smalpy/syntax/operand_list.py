@@ -30,8 +30,11 @@ class OperandMemo:
 
     def learn(self, parser: Parser, start: int, piece: str) -> Any:
         """Read what lies between two commas, or give None if that is not one sound operand."""
-        if start > _LAST_COLUMN or not parser.syntax.quote_marks.isdisjoint(piece):
+        if start > _LAST_COLUMN:
             return None
+        for mark in parser.syntax.quote_marks:
+            if mark in piece:
+                return None
         text, parser.has_taken_rest = parser.text, False
         parser.start(text[: start + len(piece)], start)
         operand = self.read(parser)
@@ -51,18 +54,16 @@ def read_operands(
     """Read the operands of the text that the parser holds, one with each memo, while both last."""
     operands: list[Any] = []
     start = 0
-    pieces = parser.text.split(",")
-    for memo in memos:
-        piece = pieces[len(operands)]
+    for piece, memo in zip(parser.text.split(","), memos):  # noqa: B905
         operand = memo.known.get(piece)
         if operand is None:
             operand = memo.known.get((start, piece)) or memo.learn(parser, start, piece)
             if operand is None:
                 break
         operands.append(operand)
-        if len(operands) == len(pieces):
-            return operands
         start += len(piece) + 1
+    if start > len(parser.text):
+        return operands
     parser.start(parser.text, start)
     for memo in islice(memos, len(operands), None):
         operands.append(memo.read(parser))

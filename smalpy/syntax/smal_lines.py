@@ -18,10 +18,11 @@ class SmalSplitter(Splitter):
         super().__init__(syntax, instructions)
         name, string, open_string = (syntax.patterns[kind] for kind in (NAME, STRING, OPEN_STRING))
         self._names = re.compile(name)
+        # `re` is much faster with an empty alternative than with `?` or `*` on a group.
         self._fields = re.compile(
-            rf"{BLANK}*((?:{name}{BLANK}*:{BLANK}*)*)"
-            rf"(?:({name}|\.){BLANK}*(=(?:{BLANK}*:)?)?{BLANK}*)?"
-            rf"""((?:[^;"']+|{string}|{open_string})*)"""
+            rf"{BLANK}*((?=[^:]*+:)(?:{name}{BLANK}*:{BLANK}*)*|)"
+            rf"(?:({name}|\.){BLANK}*(?:(=(?:{BLANK}*:|)){BLANK}*|)|)"
+            rf"""([^;"']*(?:(?=[^;])(?:[^;"']+|{string}|{open_string})*|))"""
         ).match
         self._window = Window(syntax)
 

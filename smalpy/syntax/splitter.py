@@ -1,6 +1,8 @@
 """What every line splitter shares."""
 
+import re
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 from typing import Protocol
 
 from smalpy import limits
@@ -19,8 +21,10 @@ from smalpy.source.statement import Statement
 from smalpy.syntax.lexer import STRING
 from smalpy.syntax.table import Syntax
 from smalpy.tables.opcodes import END_OF_BLOCK, NO_OPERATION
+from smalpy.tables.pool import StringPool
 
 BLANK = f"[{BLANKS}]"
+_OPERANDS = attrgetter("operands")
 
 
 class Instructions(Protocol):
@@ -42,9 +46,12 @@ class Splitter(dict[str, Statement]):
     """Maps the text of a line to its statement, splitting each different line once."""
 
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
+        marks = re.escape(syntax.quote_marks)
+        # For each line: its text through the semicolon, if that surely starts a comment.
+        self._code_pattern = rf"(?:([^;\n{marks}]*+;)|).*\n"
         self.syntax = syntax
         self.instructions = instructions
-        self.fold = syntax.fold_operation
+        self.fold = StringPool(syntax.fold_operation).__getitem__
         self._inner: dict[tuple[Statement, int], Statement] = {}
         self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
 
@@ -88,10 +95,22 @@ class Splitter(dict[str, Statement]):
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
     ) -> Block:
         """Split some lines. There is one more number than lines, for the supplied END."""
-        statements, characters = [], 0
-        for line in lines:
-            statements.append(statement := self[line])
-            characters += len(statement.operands)
-        statements.append(self.end)
+        texts = lines
+        whole: Sequence[str] = ()
+        if macro is None:
+            # Far more lines of a file are alike without their comments than with them.
+            codes = re.findall(self._code_pattern, "\n".join([*lines, ""]))
+            texts = [code or line for code, line in zip(codes, lines, strict=True)]
+            whole = (*lines, self.end.text)
+        statements = [*map(self.__getitem__, texts), self.end]
+        characters = sum(map(len, map(_OPERANDS, statements)))
         work = len(statements) + characters // limits.CHARACTERS_PER_UNIT
-        return Block(statements, numbers, path, macro, work)
+        return Block(statements, numbers, path, macro, work, whole)
+
+    def with_comments(self, block: Block, start: int, stop: int) -> Sequence[Statement]:
+        """Some of a block's statements, each with the whole text of its line."""
+        statements = block.statements[start:stop]
+        if not block.lines:
+            return statements
+        pairs = zip(statements, block.lines[start:stop], strict=True)
+        return [each if each.text == line else self[line] for each, line in pairs]

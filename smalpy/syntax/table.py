@@ -78,7 +78,7 @@ class Syntax:
         if re.compile(self.word).groups:
             section.fail("word may have no group but (?:...)")
         self.quotes = section.get("quotes", "\"'")
-        self.quote_marks = frozenset(f"{self.quotes}\"'")
+        self.quote_marks = "".join({*self.quotes, '"', "'"})
         self.colons_optional = section.get("colons_optional", False)
         self.colons_allowed = section.get("colons_allowed", True)
         self.commas_optional = section.get("commas_optional", False)

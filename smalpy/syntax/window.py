@@ -16,11 +16,11 @@ class Window:
 
     lexeme: Lexeme
     lookahead: Lexeme
+    _stop: int  # The lexer is not asked for more once it has reached this column.
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
         self._lexer = syntax.lexer.clone()
-        self._token = self._lexer.token
         self._end = end_of_text()
         self._numbers = NumberReader(syntax.numbers, syntax.bits)
         self.flaws: list[Flaw] = []
@@ -30,22 +30,24 @@ class Window:
     def start(self, text: str, column: int = 0) -> None:
         lexer, end = self._lexer, self._end
         lexer.input(text)
-        self.text, lexer.lexpos, end.lexpos = text, column, len(text)
-        self.lexeme = self._token() or end
-        self.lookahead = self._token() or end
+        lexer.lexpos = column
+        self.text = text
+        self._stop = end.lexpos = len(text)
+        self.lexeme = lexer.token() or end
+        self.lookahead = (lexer.lexpos < self._stop and lexer.token()) or end
 
     def hold(self, text: str) -> None:
         """Take a text without reading any of it, for a handler that goes its own way."""
         self.text = text
         self._end.lexpos = len(text)
         self.lexeme = self.lookahead = self._end
+        self._stop = 0
 
     def next_lexeme(self) -> Lexeme:
         """Move on, and return the lexeme that was current."""
-        passed = self.lexeme
+        passed, lexer = self.lexeme, self._lexer
         self.lexeme = self.lookahead
-        if self.lexeme is not self._end:
-            self.lookahead = self._token() or self._end
+        self.lookahead = (lexer.lexpos < self._stop and lexer.token()) or self._end
         return passed
 
     @property
@@ -109,9 +111,11 @@ class Window:
     def number(self) -> int:
         """Pass a number lexeme and return its value, which is 0 if it is faulty."""
         lexeme = self.next_lexeme()
-        value, flaws = self._numbers[lexeme.value]
-        if flaws:
-            self.flaws += [flaw.shifted(lexeme.lexpos) for flaw in flaws]
+        value = self._numbers.small.get(lexeme.value)
+        if value is None:
+            value, flaws = self._numbers.read(lexeme.value)
+            for flaw in flaws:
+                self.flaws.append(flaw.shifted(lexeme.lexpos))
         return value
 
     def skip(self) -> Lexeme:
@@ -134,7 +138,7 @@ class Window:
     def rest(self) -> str:
         """Take all that is left as raw text."""
         start = self.lexeme.lexpos
-        self.lexeme = self.lookahead = self._end
+        self.hold(self.text)
         self.has_taken_rest = True
         return self.text[start:]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from sys import intern
 
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.source.reading import BLANKS
@@ -48,14 +47,16 @@ class WordSplitter(Splitter):
         strings = [
             syntax.patterns[kind] for kind in (STRING, OPEN_STRING) if kind in syntax.patterns
         ]
-        operands = "|".join([f"[^;{re.escape(syntax.quotes)}]+", *strings, "[^;]"])
+        plain = f"[^;{re.escape(syntax.quotes)}]"
+        pieces = "|".join([f"{plain}+", *strings, "[^;]"])
         naming = "|".join(
             re.escape(name) + r"(?![\w$])" * name[-1].isalnum() for name in self._naming
         )
         colon = ":" if syntax.colons_allowed else "(?!)"
+        # `re` is much faster with an empty alternative than with `?` or `*` on a group.
         self._fields = re.compile(
-            rf"{BLANK}*(?:({syntax.word}){BLANK}*{colon}{BLANK}*)?({word})?{BLANK}*"
-            rf"(?=((?i:{naming or '(?!)'}))|)((?:{operands})*)"
+            rf"{BLANK}*(?:({syntax.word}){BLANK}*{colon}{BLANK}*|)(?:({word})|){BLANK}*"
+            rf"(?=((?i:{naming or '(?!)'}))|)({plain}*(?:(?=[^;])(?:{pieces})*|))"
         ).match
         self._word = word
 
@@ -65,7 +66,7 @@ class WordSplitter(Splitter):
         assert match  # Every part of the pattern is optional.
         label, word, naming, operands = match.groups("")
         labels = [*earlier, (label, match.start(1))] if label else earlier
-        operation, column = intern(self.fold(word)), match.start(4)
+        operation, column = self.fold(word), match.start(4)
         start = match.start(2) if word else column
         statement = Statement(text, labels, operation, start, operands.rstrip(BLANKS), column)
         may_be_label = naming or (self.by_column and not statement.is_indented)

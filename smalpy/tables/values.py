@@ -3,7 +3,7 @@
 Most values are absolute, so those are plain integers and cost nothing to build.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 # A base is None (absolute), MODULE, or the pooled name of an external or common.
 Base = str | None
@@ -20,12 +20,20 @@ WIDEST_ITEM = 64
 class ItemTexts(dict[Item, str]):
     """Writes items. Those of one cell are common and few, so their texts are remembered."""
 
-    def __init__(self, write: Callable[[int, Value], str]) -> None:
-        self._write = write
+    def __init__(
+        self, templates: Sequence[str], cell: int, relocatable: Callable[[int, Relocatable], str]
+    ) -> None:
+        """There is a `%` template for an absolute item of each width."""
+        self._formats = [(each, (1 << cell * width) - 1) for width, each in enumerate(templates)]
+        self._relocatable = relocatable
 
     def __missing__(self, item: Item) -> str:
-        text = self._write(item[0], item[1])
-        if item[0] == 1:
+        width, value = item
+        if isinstance(value, tuple):
+            return self._relocatable(width, value)
+        template, mask = self._formats[width]
+        text = template % (value & mask)
+        if width == 1:
             self[item] = text
         return text
 

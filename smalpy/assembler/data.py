@@ -44,7 +44,7 @@ class _DataReader:
             self._multiplier or self._skips_empty or self._blanks_separate or self._terminator
         )
         read = self._kind.read if self._has_only_values else self._operand
-        self._memos = repeat(OperandMemo(read, lambda operand: type(operand) is tuple))
+        self._memos = repeat(OperandMemo(read, portable=tuple))
 
     def parse(self, parser: Parser) -> Action:
         kind = self._kind

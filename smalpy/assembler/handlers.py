@@ -58,13 +58,16 @@ def do_nothing(state: Pass) -> None:
     """The action of a statement that has no effect."""
 
 
-def bind(state: Pass, statement: Statement, opcode: Opcode) -> None:
+def bind(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     """Make a statement ready to run."""
     action = action_for(state, statement, opcode)
     if state.job.syntax.aligning_flag:
         action = _with_alignment(action)
-    statement.action = _with_line_flaws(action, statement.flaws) if statement.flaws else action
+    if statement.flaws:
+        action = _with_line_flaws(action, statement.flaws)
+    statement.action = action
     statement.opcode = opcode
+    return action
 
 
 def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:

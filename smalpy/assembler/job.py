@@ -58,7 +58,7 @@ class Job:
         self.main = self._add_file(path, text)
         # A definition met again is the same macro, so its parses and expansions still serve.
         self.macros: dict[Hashable, Macro] = {}
-        self.vocabularies: dict[tuple[int, object], int] = {}
+        self.vocabularies: dict[tuple[object, object], object] = {}
         self.overloads: dict[Hashable, Opcode] = {}
         self.tokens: dict[Statement, Sequence[str]] = {}  # Of lines that `%define` may rewrite.
         self.binaries: dict[str, bytes] = {}
@@ -128,4 +128,5 @@ class Job:
             self.opcodes = OpcodeTable(self.syntax.directives)
             self._instructions.clear()
             self.macros.clear()
+            self.vocabularies.clear()
         self.opcodes.forget_macros()

@@ -13,8 +13,8 @@ from smalpy.tables.opcodes import Action, Opcode, OpType
 
 def next_round(state: Pass, rounds: Iterator[Block], opening: int) -> None:
     if block := next(rounds, None):
-        state.push(block)
-        state.frame.rounds, state.frame.call_index = rounds, opening
+        frame = state.push(block)
+        frame.rounds, frame.call_index = rounds, opening
 
 
 @handles(OpType.END_OF_BLOCK)
@@ -24,7 +24,7 @@ def end_of_block(parser: Parser, opcode: Opcode) -> Action:
     def leave(state: Pass) -> None:
         frame = state.frame
         if frame.outcomes is not None:
-            conclude(state, frame)
+            conclude(state, frame, frame.outcomes)
         if closes_ifs and frame.block.macro is not None:
             abandon_frame(state)
         else:

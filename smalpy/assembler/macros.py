@@ -91,21 +91,21 @@ class Macro(Opcode):
         count, numbers = len(body.templates), frame.block.line_numbers
         last = min(index + 1 + count, len(numbers) - 1)
         self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
-        self.expansions: dict[tuple[str, ...], Block] = {}
+        self._expansions: dict[tuple[str, ...], Block] = {}
+        self._path = frame.block.path
+        self._local_names = body.local_names
         self._template = "\n".join(body.templates)
+        self._is_empty = not body.templates
         slots = [template.count("{") for template in body.templates]
         self._slots, self._most_slots = sum(slots), max(slots, default=0)
 
     def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
-        if state.frame.depth >= limits.MACRO_DEPTH:
-            hint = "a recursive macro needs a condition that ends it"
-            state.fatal(Fault.LIMIT, f"macros are nested over {limits.MACRO_DEPTH:,} deep", hint)
-        if self.body.local_names:
+        if self._local_names:
             state.forgo_outcome()
             first = state.local_names + 1
-            state.local_names += self.body.local_names
+            state.local_names += self._local_names
             arguments += tuple([f"??{n:04}" for n in range(first, state.local_names + 1)])
-        return self.expansions.get(arguments) or self._expand(state, arguments)
+        return self._expansions.get(arguments) or self._expand(state, arguments)
 
     def _expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         # Judging by the slots avoids building the lines only to refuse them.
@@ -114,11 +114,10 @@ class Macro(Opcode):
             most = limits.EXPANDED_LINE_LENGTH
             state.fatal(Fault.LIMIT, f"{self.name} makes a line of over {most:,} characters")
         state.spend((len(self._template) + longest * self._slots) // limits.CHARACTERS_PER_UNIT)
-        lines = self._template.format(*arguments).split("\n") if self.body.templates else []
-        path = self.defined_at[0].block.path
-        block = state.job.splitter.block(lines, self.line_numbers, path, self.name)
+        lines = [] if self._is_empty else self._template.format(*arguments).split("\n")
+        block = state.job.splitter.block(lines, self.line_numbers, self._path, self.name)
         state.spend(block.work * limits.PARSING_COST)
-        self.expansions[arguments] = block
+        self._expansions[arguments] = block
         return block
 
 
@@ -223,10 +222,7 @@ class _Call:
 
 
 @handles(OpType.CALL, raw=True)
-def call(parser: Parser, macro: Opcode) -> Action:
-    assert isinstance(macro, Macro)
-    made = _Call(macro, tuple(macro.style.arguments(parser, macro)))
-    for argument in made.arguments:
-        if type(argument) is not str:
-            return made.with_values
-    return made.with_texts
+def call(parser: Parser, macro: Any) -> Action:
+    arguments = macro.style.arguments(parser, macro)
+    made = _Call(macro, tuple(arguments))
+    return made.with_values if Computed in map(type, arguments) else made.with_texts

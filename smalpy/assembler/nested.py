@@ -31,12 +31,12 @@ def _with_inner(
         detail = f"{outer.operation} must be followed by {wanted}"
         state.error_in_line(Fault.OPERAND, outer.span, detail)
     else:
-        if opcode is not inner.opcode:
-            bind(state, inner, opcode)
+        action = inner.action if opcode is inner.opcode else None
+        action = action or bind(state, inner, opcode)
         if opcode.type in _COMPLAINTS:
-            inner.action(state)
+            action(state)
         else:
-            use(inner.action, opcode.type)
+            use(action, opcode.type)
     state.statement = outer
 
 

@@ -14,33 +14,42 @@ from smalpy.assembler.text_macros import rewritten
 from smalpy.assembler.transcript import Detail
 from smalpy.diagnostics.diagnostic import FatalError
 from smalpy.source.stack import Block
+from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import CountedReference
 
 
 def onepass(state: Pass) -> None:
     """Walk the input once, macros and conditionals included."""
-    find_opcode, no_opcode = state.opcodes.get, state.job.opcodes.unknown
     transcript, chunks = state.transcript, state.chunks
     while True:  # With a condition here, CPython 3.11 would never specialise the loop.
         frame = state.frame
-        index = frame.index = frame.index + 1
-        statement = state.statement = frame.statements[index]
+        frame.index = index = frame.index + 1
+        state.statement = statement = frame.statements[index]
         if frame.depth < transcript.reach:
             transcript.rows.append((frame, index, len(chunks), state.offset))
-        if state.text_macros:
-            statement = state.statement = rewritten(state, statement)
-        if statement.labels:
-            statement = define_labels(state, statement)
-        if statement.operation:
-            opcode = find_opcode(statement.operation, no_opcode)
-            if opcode is not statement.opcode:
-                bind(state, statement, opcode)
-            action = statement.action
-            outcome = action(state)
-            if frame.outcomes is not None:
-                frame.outcomes.append(outcome)
+        if statement.vocabulary is not state.vocabulary:
+            statement = _prepare(state, statement)
+        if action := statement.action:
+            if frame.outcomes is None:
+                action(state)
+            else:
+                frame.outcomes.append(action(state))
             if state.finished:
                 return
+
+
+def _prepare(state: Pass, statement: Statement) -> Statement:
+    """Define a line's labels and look up its operation. Without labels, once is enough."""
+    if state.text_macros:
+        statement = state.statement = rewritten(state, statement)
+    if statement.labels:
+        statement = define_labels(state, statement)
+    if statement.operation:
+        opcode = state.opcodes.get(statement.operation) or state.job.opcodes.unknown
+        if opcode is not statement.opcode:
+            bind(state, statement, opcode)
+    statement.vocabulary = None if statement.labels or state.text_macros else state.vocabulary
+    return statement
 
 
 def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:

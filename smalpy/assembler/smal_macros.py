@@ -83,20 +83,21 @@ def _slots(heading: Heading, fold: Callable[[str], str]) -> dict[str, str]:
 
 
 def _arguments(parser: Parser, macro: Macro) -> list[Argument]:
-    formals = macro.heading.formals
-    if macro.reader is None:
-        macro.reader = [_memo(parser, _ACTUALS[formal.kind]) for formal in formals]
-    arguments = read_operands(parser, macro.reader)
-    if len(arguments) < len(formals):
-        arguments += [""] * (len(formals) - len(arguments))
+    memos = macro.reader
+    if memos is None:
+        kinds = [formal.kind for formal in macro.heading.formals]
+        memos = macro.reader = [_memo(parser, _ACTUALS[kind]) for kind in kinds]
+    arguments = read_operands(parser, memos)
+    if len(arguments) < len(memos):
+        arguments += [""] * (len(memos) - len(arguments))
     elif parser.lexeme.value:
-        detail = f"{macro.name} takes {len(formals) or 'none'}"
+        detail = f"{macro.name} takes {len(memos) or 'none'}"
         parser.flaw(Fault.SURPLUS_ARGUMENTS, parser.lexeme, detail)
     return arguments
 
 
 def _memo(parser: Parser, read: Callable[[Parser], Argument]) -> OperandMemo:
-    memo = OperandMemo(read, lambda argument: isinstance(argument, str))
+    memo = OperandMemo(read, portable=str)
     return parser.memos.setdefault(read, memo)
 
 

@@ -38,6 +38,15 @@ class WaitingConstant(NamedTuple):
 class Pass:
     """One walk through the source. Only the final one stores code and reports faults."""
 
+    __slots__ = (
+        "_offset_mask", "_run_start", "_work_allowed", "_work_left", "ahead", "base", "chunks",
+        "finished", "flags", "forward_references", "frame", "has_moved", "is_final", "job",
+        "label_scope", "last_guess", "library", "line_start", "local_names", "mask", "may_settle",
+        "module", "offset", "opcodes", "open_ifs", "padded", "past_else", "report", "stand_in",
+        "stated_origin", "statement", "target", "text_macros", "transcript", "unknowns",
+        "use_depth", "uses", "vocabulary", "waiting",
+    )  # fmt: skip
+
     def __init__(self, job: Job, is_final: bool, detail: Detail) -> None:
         self.job = job
         self.is_final = is_final
@@ -47,7 +56,7 @@ class Pass:
         self.report = Report()
         self.transcript = Transcript(detail)
         self.opcodes = job.opcodes.entries
-        self.vocabulary = 0  # Equal numbers stand for equal opcode tables, whatever the pass.
+        self.vocabulary: object = None  # A token for the opcode table as it is, in any pass.
 
         # The input stack, by its top frame, and the statement being assembled.
         self.frame = Frame(job.main, None)
@@ -96,8 +105,7 @@ class Pass:
     def define_opcodes(self, source: object, entries: Mapping[str, Opcode]) -> None:
         """Enter the operations that a CPU or a macro brings."""
         self.opcodes.update(entries)
-        known = self.job.vocabularies
-        self.vocabulary = known.setdefault((self.vocabulary, source), len(known) + 1)
+        self.vocabulary = self.job.vocabularies.setdefault((self.vocabulary, source), object())
 
     @property
     def place(self) -> Place:
@@ -204,17 +212,22 @@ class Pass:
 
     # Input
 
-    def push(self, block: Block) -> None:
+    def push(self, block: Block) -> Frame:
         """Read a file or an expansion before the rest of the current one."""
+        if self.frame.depth >= limits.MACRO_DEPTH:
+            hint = "a recursive macro needs a condition that ends it"
+            self.fatal(Fault.LIMIT, f"macros are nested over {limits.MACRO_DEPTH:,} deep", hint)
         self.spend(block.work)
-        self.frame = Frame(block, self.frame)
+        frame = self.frame = Frame(block, self.frame)
+        return frame
 
     def pop(self) -> None:
         frame = self.frame
+        if frame.block.macro is None:
+            self.use_depth -= 1
         if frame.parent is None:
             self.finished = True
         else:
-            self.use_depth -= frame.block.macro is None
             self.frame = frame.parent
 
     def forgo_outcome(self) -> None:

@@ -143,6 +143,8 @@ def define(parser: Parser, opcode: Opcode) -> Action:
         if expands != "when-used":
             text = expand(state, tokens)
             stored = TOKEN.findall(_value_of(state, text) if expands == "to-value" else text)
+        if not state.text_macros:
+            state.define_opcodes(OpType.DEFINE, {})  # From here on, any line may mean another.
         forms = state.text_macros.setdefault(name, {})
         forms[None if formals is None else len(formals)] = TextMacro(formals, stored)
 
@@ -174,6 +176,7 @@ def undefine(parser: Parser, opcode: Opcode) -> Action:
     name = parser.name()
 
     def run(state: Pass) -> None:
-        state.text_macros.pop(name.value if name else "", None)
+        if state.text_macros.pop(name.value if name else "", None) and not state.text_macros:
+            state.define_opcodes(OpType.UNDEFINE, {})
 
     return run

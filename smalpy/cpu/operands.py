@@ -36,11 +36,10 @@ class Operand:
         self.span = span
 
 
-def _is_constant(operand: Operand) -> bool:
-    for expression in operand.expressions:
-        if type(expression) is not Constant:
-            return False
-    return bool(operand.shape)
+class _ConstantOperand(Operand):
+    """One with no names in its values, so that only its spans depend on where it stands."""
+
+    __slots__ = ()
 
 
 class OperandReader:
@@ -52,8 +51,8 @@ class OperandReader:
         self._registers = cpu.registers
         self._parentheses_address = cpu.parentheses_address
         self._sums: dict[str, tuple[str, slice]] = {}
-        is_portable = _is_constant if shares_constants else lambda operand: False
-        self._memos = repeat(OperandMemo(self._operand, is_portable))
+        portable = _ConstantOperand if shares_constants else None
+        self._memos = repeat(OperandMemo(self._operand, portable))
 
     def read(self) -> list[Operand]:
         """Read all of the text that the parser holds."""
@@ -88,14 +87,14 @@ class OperandReader:
                 tokens.append("+")
                 if word == "+":
                     parser.next_lexeme()
-                expressions.append(parser.operand_expression())
+                expressions.append(parser.expression(is_part=True))
                 tokens.append(VALUE)
                 end = expressions[-1].span[1]
             elif tokens == _BRACKETED_VALUE and self._continues_expression():
                 parser.start(parser.text, first)
                 return self._operand(parser, is_bracketed_value=True)
             elif word not in _SQUARE_BRACKETS and self._at_value(word, tokens, parentheses_address):
-                expressions.append(parser.operand_expression())
+                expressions.append(parser.expression(is_part=True))
                 tokens.append(VALUE)
                 end = expressions[-1].span[1]
             else:
@@ -104,8 +103,8 @@ class OperandReader:
                 depth += _NESTING.get(word, 0)
                 end = lexeme.lexpos + len(word)
         parser.keywords = ()
-        if depth > 0 and parser.at_end:
-            parser.rest()  # An open bracket takes in any commas that follow.
+        if depth > 0:
+            parser.needs_context = True  # An open bracket takes in any commas that follow.
         for mark in parser.syntax.not_in_instructions:
             if mark in parser.text[first:end]:
                 detail = f"an instruction's operand cannot use {mark}; define a constant for it"
@@ -113,7 +112,10 @@ class OperandReader:
         shape = " ".join(tokens)
         if expressions and "+" in tokens:
             shape = self._gather_sum(shape, expressions)
-        return Operand(shape, expressions, (first, end))
+        for expression in expressions:
+            if type(expression) is not Constant:
+                return Operand(shape, expressions, (first, end))
+        return (_ConstantOperand if shape else Operand)(shape, expressions, (first, end))
 
     def _at_displacement(self, tokens: Sequence[str]) -> bool:
         """Whether the sign at hand lies between a register and a value."""

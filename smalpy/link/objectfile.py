@@ -81,11 +81,9 @@ def _object_lines(module: Module) -> Iterator[str]:
             if items and (offset != counter or base != counter_base):
                 counter, counter_base = offset, base
                 yield f".={_written(join(offset, base))}\n"
-            lines = ""
             for item in items:
                 counter += item[0]
-                lines += texts[item]
-            yield lines
+                yield texts[item]
             counter &= MASK
         written = end
         if common:

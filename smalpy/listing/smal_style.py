@@ -1,7 +1,7 @@
 """The listing of Douglas Jones's SMAL32, byte for byte."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.transcript import Control, Transcript
@@ -13,6 +13,7 @@ from smalpy.listing.pages import Pages, closing_line
 
 _TEXT_COLUMN = 36
 _ROW = f"%-{_TEXT_COLUMN - 8}s %5d  %s"
+_NO_CODE = [""]
 
 
 def smal_listing(assembly: Assembly, pages: Pages) -> bytes:
@@ -30,23 +31,24 @@ def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Iter
     fields = CodeColumns(assembly.target).fields
     numbers = assembly.main.line_numbers
     met = 0
-    for line, following in pairwise(chain([None], lines, [None])):
-        controls = following.controls if following else transcript.controls[met:]
-        met += len(controls)
-        starts_page = controls and _obey(pages, controls)
-        if line is None:
-            if starts_page:
-                pages.header()
-            continue
-        code = fields(line.chunks) if line.chunks else [""]
-        pages.source_row(_ROW % (code[0], numbers[line.main_index], line.text))
-        if line.diagnostics:
-            for row in _error_rows(line.diagnostics):
-                pages.message_row(row)
-        if len(code) > 1:
-            pages.code_rows(code[1:])
+    line = None
+    for following in chain(lines, [None]):
+        controls = transcript.controls[met:] if following is None else following.controls
+        starts_page = False
+        if controls:
+            met += len(controls)
+            starts_page = _obey(pages, controls)
+        if line:
+            code = fields(line.chunks) if line.chunks else _NO_CODE
+            pages.source_row(_ROW % (code[0], numbers[line.main_index], line.text))
+            if line.diagnostics:
+                for row in _error_rows(line.diagnostics):
+                    pages.message_row(row)
+            if len(code) > 1:
+                pages.code_rows(code[1:])
         if starts_page:
             pages.header()
+        line = following
 
 
 def _obey(pages: Pages, controls: Sequence[Control]) -> bool:

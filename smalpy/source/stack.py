@@ -19,7 +19,7 @@ class Block:
         "work",
     )  # fmt: skip
 
-    readings: Sequence[object]  # What the symbols of the outcome were then.
+    readings: Sequence[tuple[bool, object]]  # What the symbols of the outcome were then.
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Block:
         self.work = work  # What walking it costs, in the units of `limits`.
         self.lines = lines  # With their comments, if the statements are without them.
         self.outcome: Outcome | None = None  # Of the last walk, if it can be repeated.
-        self.vocabulary = -1  # That of the pass, at the last walk.
+        self.vocabulary: object = None  # That of the pass, at the last walk.
 
     def line(self, index: int) -> str:
         return self.lines[index] if self.lines else self.statements[index].text

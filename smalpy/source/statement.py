@@ -28,10 +28,8 @@ class Statement:
 
     __slots__ = (
         "action", "bare_label", "flaws", "followers", "labels", "opcode", "operand_column",
-        "operands", "operation", "operation_column", "part", "target", "text",
+        "operands", "operation", "operation_column", "part", "target", "text", "vocabulary",
     )  # fmt: skip
-
-    action: Action  # The parse of its operands, as `opcode` reads them.
 
     def __init__(
         self,
@@ -49,6 +47,8 @@ class Statement:
         self.operands = operands
         self.operand_column = operand_column
         self.opcode: Opcode | None = None  # The entry that the operation last named.
+        self.action: Action | None = None  # The parse of its operands, as that entry reads them.
+        self.vocabulary: object = None  # The pass's, if nothing is left to do but the action.
         self.target: Label | None = None  # The name that an assignment or definition gives.
         self.flaws: Sequence[Flaw] = ()
         self.bare_label: BareLabel | None = None

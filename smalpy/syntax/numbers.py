@@ -8,7 +8,7 @@ from smalpy.diagnostics.faults import Fault, Flaw
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _DIGITS_OF_RADIX = {radix: _DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(2, 37)}
-_REMEMBERED_BELOW = 256  # Larger numbers are seldom met again.
+_REMEMBERED = 10_000
 _SURELY_CHEAP = 200  # `int` takes quadratic time, and refuses very long numbers.
 
 
@@ -27,7 +27,7 @@ class NumberSyntax(NamedTuple):
 
 class NumberReader:
     def __init__(self, syntax: NumberSyntax, bits: int) -> None:
-        self.small: dict[str, int] = {}  # The small numbers that have been met, by their lexemes.
+        self.known: dict[str, int] = {}  # The values of some lexemes that have no flaws.
         self._forms = [
             (pattern.fullmatch, pattern.groups, radix) for pattern, radix in syntax.forms
         ]
@@ -49,9 +49,10 @@ class NumberReader:
             return value, [bad_radix, *flaws]
         if digits and not digits.strip(allowed) and len(digits) < _SURELY_CHEAP:
             value = int(digits, radix)
-            if value < _REMEMBERED_BELOW:
-                self.small[text] = value
             if not value >> self._bits:
+                if len(self.known) == _REMEMBERED:
+                    self.known.clear()
+                self.known[text] = value
                 return value, ()
         return self._read_digit_by_digit(match, radix)
 

@@ -18,33 +18,32 @@ _LAST_COLUMN = 200  # Cutting a long line short at every comma would be quadrati
 class OperandMemo:
     """One way to read an operand, and what it has made of each text.
 
-    A result holds its columns, and so is known by its column too, unless it `is_portable`.
+    A result holds its columns, and so is known by its column too, unless it is of the
+    `portable` type.
     """
 
-    __slots__ = ("_is_portable", "known", "read")
+    __slots__ = ("_portable", "known", "read")
 
-    def __init__(self, read: Callable[[Parser], Any], is_portable: Callable[[Any], bool]) -> None:
+    def __init__(self, read: Callable[[Parser], Any], portable: type | None) -> None:
         self.read = read
-        self._is_portable = is_portable
+        self._portable = portable
         self.known: dict[str | tuple[int, str], Any] = {}
 
     def learn(self, parser: Parser, start: int, piece: str) -> Any:
         """Read what lies between two commas, or give None if that is not one sound operand."""
         if start > _LAST_COLUMN:
             return None
-        for mark in parser.syntax.quote_marks:
-            if mark in piece:
-                return None
-        text, parser.has_taken_rest = parser.text, False
+        text = parser.text
+        parser.needs_context = False
         parser.start(text[: start + len(piece)], start)
         operand = self.read(parser)
         parser.text = text
-        if parser.flaws or parser.lexeme.value or parser.has_taken_rest:
+        if parser.flaws or parser.lexeme.value or parser.needs_context:
             parser.flaws.clear()
             return None
         if len(self.known) == _REMEMBERED:
             self.known.clear()
-        self.known[piece if self._is_portable(operand) else (start, piece)] = operand
+        self.known[piece if type(operand) is self._portable else (start, piece)] = operand
         return operand
 
 

@@ -78,20 +78,14 @@ class Parser(Window):
         prefixes = (MARK, NAME) if has_word_prefixes else (MARK,)
         self._terms = self._values | dict.fromkeys(prefixes, self._prefixed)
 
-    def expression(self) -> Expression:
-        """Parse an operand, and pass any spare `)` after it."""
-        expression = self.operand_expression()
-        while self.lexeme.value == ")":
-            self.spare_parenthesis(self.next_lexeme())
-        return expression
-
-    def operand_expression(self) -> Expression:
-        """Parse an expression that may have more of an operand after it."""
+    def expression(self, is_part: bool = False) -> Expression:
+        """Parse an operand and any spare `)` after it, or else one that `is_part` of another."""
         self._depth = 0
         expression = self._terms[self.lexeme.type]()
-        following = self.lexeme.value
-        if following and self._binary[following]:
+        if self.lexeme.value:
             expression = self._chain(expression, 0)
+            while self.lexeme.value == ")" and not is_part:
+                self.spare_parenthesis(self.next_lexeme())
         return self.reduced(expression) if self._reduces else expression
 
     def reduced(self, expression: Expression) -> Expression:
@@ -115,17 +109,16 @@ class Parser(Window):
 
     def _chain(self, left: Expression, rank: int) -> Expression:
         steps: list[Step] = []
-        operators = self._binary
-        operator = operators[self.lexeme.value]
+        operator = self._binary[self.lexeme.value]
         while operator and operator.rank > rank:
             if self.keywords and self.lookahead.value.upper() in self.keywords:
                 break
             mark = self.next_lexeme()
             right = self._terms[self.lexeme.type]()
-            following = operators[self.lexeme.value]
+            following = self._binary[self.lexeme.value]
             if following and following.rank > operator.rank:
                 right = self.subexpression(operator.rank, right)
-                following = operators[self.lexeme.value]
+                following = self._binary[self.lexeme.value]
             if (
                 type(left) is Constant
                 and type(right) is Constant
@@ -192,15 +185,16 @@ class Parser(Window):
 
     def _other_value(self) -> Expression:
         lexeme = self.lexeme
-        text, span = lexeme.value, span_of(lexeme)
-        if lexeme.type == REFERENCE:
-            return self._prefixed_name(self.next_lexeme().value, span)
+        text = lexeme.value
         if text == "(" and self.syntax.has_parentheses:
             self.next_lexeme()
             inner = self.subexpression(0)
             if end := self.close_parenthesis(lexeme):
-                inner.span = span[0], end
+                inner.span = lexeme.lexpos, end
             return inner
+        span = span_of(lexeme)
+        if lexeme.type == REFERENCE:
+            return self._prefixed_name(self.next_lexeme().value, span)
         if text and text == self.syntax.origin:
             self.next_lexeme()
             return Computed(lambda scope: scope.origin(), span)

@@ -3,7 +3,7 @@
 import re
 
 from smalpy.diagnostics.faults import Fault, Flaw, Span
-from smalpy.syntax.lexer import END, NAME, NUMBER, OPEN_STRING, STRING, Lexeme, end_of_text
+from smalpy.syntax.lexer import END, JUNK, NAME, NUMBER, OPEN_STRING, STRING, Lexeme, end_of_text
 from smalpy.syntax.numbers import NumberReader
 from smalpy.syntax.table import Syntax
 
@@ -24,7 +24,7 @@ class Window:
         self._end = end_of_text()
         self._numbers = NumberReader(syntax.numbers, syntax.bits)
         self.flaws: list[Flaw] = []
-        self.has_taken_rest = False
+        self.needs_context = False  # Set when more text might have changed how this was read.
         self.start("")
 
     def start(self, text: str, column: int = 0) -> None:
@@ -111,7 +111,7 @@ class Window:
     def number(self) -> int:
         """Pass a number lexeme and return its value, which is 0 if it is faulty."""
         lexeme = self.next_lexeme()
-        value = self._numbers.small.get(lexeme.value)
+        value = self._numbers.known.get(lexeme.value)
         if value is None:
             value, flaws = self._numbers.read(lexeme.value)
             for flaw in flaws:
@@ -126,6 +126,8 @@ class Window:
         elif lexeme.type == OPEN_STRING:
             self.string()
         else:
+            if lexeme.type == JUNK and lexeme.value in self.syntax.quote_marks:
+                self.needs_context = True
             self.next_lexeme()
         return lexeme
 
@@ -139,7 +141,7 @@ class Window:
         """Take all that is left as raw text."""
         start = self.lexeme.lexpos
         self.hold(self.text)
-        self.has_taken_rest = True
+        self.needs_context = True
         return self.text[start:]
 
     def balanced_text(self, stop: str) -> str:

@@ -1,6 +1,7 @@
 """Looking ahead for the statement that closes a conditional or a macro body."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import repeat
 
 from smalpy.assembler.condition_tests import DECIDED
 from smalpy.assembler.handlers import action_for
@@ -14,12 +15,16 @@ from smalpy.tables.opcodes import Opcode, OpType
 _END = OpType.END  # Looking it up on the enum is slow.
 
 
-class Bracketing(NamedTuple):
+class Bracketing:
     """The types that open and close a kind of block, and those that divide one."""
 
-    opens: frozenset[OpType]
-    closes: OpType
-    divides: frozenset[OpType] = frozenset()
+    def __init__(
+        self, opens: set[OpType], closes: OpType, missing: Fault, divides: Iterable[OpType] = ()
+    ) -> None:
+        self.opens = opens
+        self.closes = closes
+        self.missing = missing  # The fault, if nothing closes it.
+        self.marks = {*opens, closes, *divides, OpType.END}
 
 
 def find_closing(
@@ -29,39 +34,32 @@ def find_closing(
 
     If there is none, the opcode is None and the index is that of the END which was met.
     """
-    opens, closes, divides = bracketing
-    end = _END if stop_at_end else None
-    find_opcode = state.opcodes.get
-    statements = state.frame.statements
-    depth = 0
+    statements, depth = state.frame.statements, 0
     for index in range(start + 1, len(statements)):
-        opcode = find_opcode(statements[index].operation)
-        if opcode is None:
+        opcode = state.opcodes.get(statements[index].operation)
+        if opcode is None or opcode.type not in bracketing.marks:
             continue
-        kind = opcode.type
-        if kind in opens:
+        if opcode.type in bracketing.opens:
             depth += 1
-        elif kind is closes and depth:
-            depth -= 1
-        elif kind is closes or (kind in divides and not depth):
+        elif opcode.type is _END:
+            if stop_at_end:
+                return index, None
+        elif not depth:
             return index, opcode
-        elif kind is end:
-            return index, None
+        elif opcode.type is bracketing.closes:
+            depth -= 1
     return len(statements) - 1, None
 
 
-def skip_to_closing(
-    state: Pass, bracketing: Bracketing, missing: Fault, opening: Place
-) -> Opcode | None:
+def skip_to_closing(state: Pass, bracketing: Bracketing, opening: Place) -> Opcode | None:
     """Skip to what `find_closing` finds. If that is nothing, say so and leave the frame."""
-    is_lenient = state.job.syntax.lenient
-    index, opcode = find_closing(state, bracketing, state.frame.index, stop_at_end=is_lenient)
-    if state.transcript.detail == "all" and missing is Fault.MISSING_ENDIF:
-        frame = state.frame
-        state.transcript.skipped.update((frame, each) for each in range(frame.index + 1, index))
+    frame, is_lenient = state.frame, state.job.syntax.lenient
+    index, opcode = find_closing(state, bracketing, frame.index, is_lenient)
+    if state.transcript.detail == "all" and bracketing.missing is Fault.MISSING_ENDIF:
+        state.transcript.skipped.update(zip(repeat(frame), range(frame.index + 1, index)))
     state.skip_to(index)
     if opcode is None:
-        _report_missing(state, missing, opening)
+        _report_missing(state, bracketing.missing, opening)
         if is_lenient:
             state.pop()
         else:

@@ -11,8 +11,10 @@ from smalpy.source.stack import Place
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action, Opcode, OpType
 
-_WHOLE_IF = Bracketing(frozenset({OpType.IF}), OpType.ENDIF)
-_ONE_BRANCH = _WHOLE_IF._replace(divides=frozenset({OpType.ELSEIF, OpType.ELSE}))
+_WHOLE_IF = Bracketing({OpType.IF}, OpType.ENDIF, Fault.MISSING_ENDIF)
+_ONE_BRANCH = Bracketing(
+    {OpType.IF}, OpType.ENDIF, Fault.MISSING_ENDIF, {OpType.ELSEIF, OpType.ELSE}
+)
 
 
 def _test(parser: Parser, opcode: Opcode) -> Test:
@@ -87,7 +89,7 @@ def _outcome_of_closing(state: Pass) -> Outcome | None:
 def _skip(state: Pass, is_taken: bool) -> None:
     """Skip to the next branch that is to be assembled, or to the end of the IF."""
     while True:
-        opcode = skip_to_closing(state, _ONE_BRANCH, Fault.MISSING_ENDIF, state.open_ifs[-1])
+        opcode = skip_to_closing(state, _ONE_BRANCH, state.open_ifs[-1])
         if opcode is None or opcode.type is _ONE_BRANCH.closes:
             state.open_ifs.pop()
             if opcode:

@@ -10,7 +10,7 @@ from smalpy import limits
 from smalpy.assembler.blocks import Bracketing, arrive, skip_to_closing
 from smalpy.assembler.definitions import define_label
 from smalpy.assembler.handlers import handles
-from smalpy.assembler.outcomes import Outcome, expand
+from smalpy.assembler.outcomes import Outcome, Reading, expand
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Place, in_file, origin_of
@@ -28,7 +28,7 @@ _STYLE_MODULES = {
     "nasm": "nasm_macros",
     "verbatim": "nasm_macros",
 }
-_BODY = Bracketing(frozenset({OpType.MACRO, OpType.REPEAT}), OpType.ENDMAC)
+_BODY = Bracketing({OpType.MACRO, OpType.REPEAT}, OpType.ENDMAC, Fault.MISSING_ENDMAC)
 
 
 class Computed:
@@ -108,17 +108,21 @@ class Macro(Opcode):
         return self._expansions.get(arguments) or self._expand(state, arguments)
 
     def _expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
-        # Judging by the slots avoids building the lines only to refuse them.
-        longest = max(map(len, arguments)) if arguments else 0
-        if longest * self._most_slots > limits.EXPANDED_LINE_LENGTH:
-            most = limits.EXPANDED_LINE_LENGTH
-            state.fatal(Fault.LIMIT, f"{self.name} makes a line of over {most:,} characters")
-        state.spend((len(self._template) + longest * self._slots) // limits.CHARACTERS_PER_UNIT)
-        lines = [] if self._is_empty else self._template.format(*arguments).split("\n")
+        if len("".join(arguments)) * self._slots > limits.EXPANDED_LINE_LENGTH:
+            self._check_size(state, max(map(len, arguments)))
+        text = self._template.format(*arguments)
+        lines = [] if self._is_empty else text.split("\n")
         block = state.job.splitter.block(lines, self.line_numbers, self._path, self.name)
-        state.spend(block.work * limits.PARSING_COST)
+        state.spend(block.work * limits.PARSING_COST + len(text) // limits.CHARACTERS_PER_UNIT)
         self._expansions[arguments] = block
         return block
+
+    def _check_size(self, state: Pass, longest_argument: int) -> None:
+        """Judging by the slots avoids building vast lines only to refuse them."""
+        if longest_argument * self._most_slots > limits.EXPANDED_LINE_LENGTH:
+            most = limits.EXPANDED_LINE_LENGTH
+            state.fatal(Fault.LIMIT, f"{self.name} makes a line of over {most:,} characters")
+        state.spend(longest_argument * self._slots // limits.CHARACTERS_PER_UNIT)
 
 
 def literal(text: str) -> str:
@@ -142,7 +146,7 @@ def definition(parser: Parser, opcode: Opcode) -> Action:
 def store_macro(state: Pass, heading: Heading | None, style: MacroStyle) -> Macro | None:
     """Read on to the end of the body that the current statement opens, and make it a macro."""
     frame, start = place = state.place
-    end, closing = skip_to_closing(state, _BODY, Fault.MISSING_ENDMAC, place), state.statement
+    end, closing = skip_to_closing(state, _BODY, place), state.statement
     if end:
         _check_closing(state, place, end)
     if heading is None or not (end or state.job.syntax.lenient):
@@ -150,7 +154,7 @@ def store_macro(state: Pass, heading: Heading | None, style: MacroStyle) -> Macr
     job = state.job
     statements = job.splitter.with_comments(frame.block, start + 1, frame.index)
     if style.keeps_closing_labels and closing.labels:
-        statements = [*statements, job.splitter[f"{closing.labels[0][0]}:"]]
+        statements = [*statements, job.splitter.statement(f"{closing.labels[0][0]}:")]
     key = heading, frame.block.path, frame.block.line_numbers[start], *statements
     if key not in job.macros:
         job.macros[key] = Macro(heading, style, style.body(state, statements, heading), place)
@@ -209,15 +213,19 @@ class _Call:
         return expand(state, self.macro.block_for(state, self.arguments))
 
     def with_values(self, state: Pass) -> Outcome | None:
-        texts, symbols = [], []
+        texts = []
+        readings: tuple[Reading, ...] = ()
         for each in self.arguments:
             if type(each) is str:
                 texts.append(each)
+                continue
+            texts.append(each.text(state))
+            if (symbol := each.symbol) and symbol.is_set and symbol.value is not None:
+                readings += ((symbol, symbol.value),)
             else:
-                texts.append(each.text(state))
-                symbols.append(each.symbol)
+                state.forgo_outcome()
         if state.frame.outcomes is not None:
-            state.frame.outcomes.append(all(symbols) and Outcome((), 0, symbols))
+            state.frame.outcomes.append(Outcome((), 0, readings))
         return expand(state, self.macro.block_for(state, tuple(texts)))
 
 
@@ -225,4 +233,7 @@ class _Call:
 def call(parser: Parser, macro: Any) -> Action:
     arguments = macro.style.arguments(parser, macro)
     made = _Call(macro, tuple(arguments))
-    return made.with_values if Computed in map(type, arguments) else made.with_texts
+    for argument in arguments:
+        if type(argument) is Computed:
+            return made.with_values
+    return made.with_texts

@@ -5,35 +5,40 @@ expansion do, together they are the outcome of its call.
 """
 
 from collections.abc import Sequence
-from operator import attrgetter
 
 from smalpy import limits
 from smalpy.assembler.state import Pass
 from smalpy.source.stack import Block, Frame
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Item
+from smalpy.tables.values import Item, Value
 
-_MOST = limits.CELLS_PER_UNIT  # Of items or symbols, since a repeat is charged only as one line.
-_READING = attrgetter("is_set", "value")
+_MOST = limits.CELLS_PER_UNIT  # Items and readings, since a repeat is charged only as one line.
+
+# A symbol that had been set, and its value then.
+Reading = tuple[Symbol, Value]
 
 
 class Outcome:
     """The items that something stores wherever it stands, while some symbols keep their values."""
 
-    __slots__ = ("cells", "items", "symbols")
+    __slots__ = ("cells", "items", "readings")
 
-    def __init__(self, items: Sequence[Item], cells: int, symbols: Sequence[Symbol] = ()) -> None:
+    def __init__(
+        self, items: Sequence[Item], cells: int, readings: tuple[Reading, ...] = ()
+    ) -> None:
         self.items = items
         self.cells = cells
-        self.symbols = symbols
+        self.readings = readings
 
     def store(self, state: Pass) -> "Outcome":
         state.put_object(self.items, self.cells)
         return self
 
-    def followed_by(self, other: "Outcome") -> "Outcome":
-        items, symbols = (*self.items, *other.items), (*self.symbols, *other.symbols)
-        return Outcome(items, self.cells + other.cells, symbols)
+    def still_holds(self) -> bool:
+        for symbol, value in self.readings:
+            if not symbol.is_set or symbol.value != value:
+                return False
+        return True
 
 
 NO_EFFECT = Outcome((), 0)
@@ -46,9 +51,7 @@ def expand(state: Pass, block: Block) -> Outcome | None:
         if outcome is None:
             state.push(block)
             return None
-        if state.frame.depth + 1 >= state.transcript.reach and (
-            not outcome.symbols or [*map(_READING, outcome.symbols)] == block.readings
-        ):
+        if state.frame.depth + 1 >= state.transcript.reach and outcome.still_holds():
             if outcome.cells:
                 state.put_object(outcome.items, outcome.cells)
             return outcome
@@ -56,27 +59,23 @@ def expand(state: Pass, block: Block) -> Outcome | None:
     return None
 
 
-def conclude(state: Pass, frame: Frame, parts: list[Outcome]) -> None:
+def conclude(state: Pass, frame: Frame, parts: list[Outcome | None]) -> None:
     """Join the outcomes of an expansion that has reached its end."""
-    block, outcome = frame.block, NO_EFFECT
+    block, whole = frame.block, NO_EFFECT
     block.vocabulary = state.vocabulary
     block.outcome = frame.outcomes = None
-    if not all(parts) or (state.open_ifs and state.open_ifs[-1][0] is frame):
+    if state.open_ifs and state.open_ifs[-1][0] is frame:
         return
     for part in parts:
-        if outcome is NO_EFFECT:
-            outcome = part
+        if part is None:
+            return
+        if whole is NO_EFFECT:
+            whole = part
         elif part is not NO_EFFECT:
-            outcome = outcome.followed_by(part)
-            if len(outcome.items) > _MOST or len(outcome.symbols) > _MOST:
-                return
-    if len(outcome.items) > _MOST:
-        return
-    if outcome.symbols:
-        block.readings = [*map(_READING, outcome.symbols)]
-        for is_set, value in block.readings:
-            if not is_set or value is None:
-                return
-    block.outcome = outcome
+            items = (*whole.items, *part.items) if whole.items else part.items
+            whole = Outcome(items, whole.cells + part.cells, whole.readings + part.readings)
+        if len(whole.items) + len(whole.readings) > _MOST:
+            return
+    block.outcome = whole
     if frame.parent and frame.parent.outcomes:
-        frame.parent.outcomes[-1] = outcome  # The call could not tell it in advance.
+        frame.parent.outcomes[-1] = whole  # The call could not tell it in advance.

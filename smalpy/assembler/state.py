@@ -239,8 +239,8 @@ class Pass:
         """Pass over statements, listing them, so that the one at `index` becomes current."""
         frame = self.frame
         if frame.depth < self.transcript.reach:
-            skipped, stored = range(frame.index + 1, index + 1), len(self.chunks)
-            self.transcript.rows += [(frame, each, stored, self.offset) for each in skipped]
+            for each in range(frame.index + 1, index + 1):
+                self.transcript.rows.append((frame, each, len(self.chunks), self.offset))
         frame.index = index
         self.statement = frame.statements[index]
 

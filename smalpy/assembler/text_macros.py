@@ -35,9 +35,9 @@ def rewritten(state: Pass, statement: Statement) -> Statement:
     if state.text_macros.keys().isdisjoint(tokens):
         return statement
     line = expand(state, tokens)
-    if line not in state.job.splitter:
+    if line not in state.job.splitter.known:
         state.spend(limits.PARSING_COST + len(line))
-    return state.job.splitter[line]
+    return state.job.splitter.statement(line)
 
 
 def _replaceable_tokens(state: Pass, statement: Statement) -> Sequence[str]:

@@ -15,11 +15,9 @@ class Block:
     """Statements ready to walk. The last is always a supplied END."""
 
     __slots__ = (
-        "line_numbers", "lines", "macro", "outcome", "path", "readings", "statements", "vocabulary",
+        "line_numbers", "lines", "macro", "outcome", "path", "statements", "vocabulary",
         "work",
     )  # fmt: skip
-
-    readings: Sequence[tuple[bool, object]]  # What the symbols of the outcome were then.
 
     def __init__(
         self,

@@ -28,17 +28,15 @@ class DriSplitter(WordSplitter):
             name for name, row in syntax.directives.items() if row.type in _IGNORE_OPERANDS
         }
 
-    def __missing__(self, text: str) -> Statement:
+    def split_line(self, text: str) -> Statement:
         if not ("!" in text or "<" in text or "^" in text or text.lstrip(BLANKS)[:1] in _OPENERS):
-            statement = self[text] = self.split(text, 0, len(text))
-            return statement
+            return self.split(text, 0, len(text))
         first, *followers = self._statements(text)
         if followers:
             first.followers = followers
             self._has_followers = True
         else:
             first.part = None
-        self[text] = first
         return first
 
     def _statements(self, text: str) -> Iterator[Statement]:

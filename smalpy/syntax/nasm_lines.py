@@ -24,11 +24,10 @@ class NasmSplitter(WordSplitter):
         folded = word.upper()
         return folded if folded in self._operations else word
 
-    def __missing__(self, text: str) -> Statement:
+    def split_line(self, text: str) -> Statement:
         statement = self.split(text, 0, len(text))
         if statement.operation[:2] == " [" and (bracketed := _BRACKETED(text)):  # `[org 0x100]`
             statement = self.split(text, *bracketed.span(1))
-        self[text] = statement
         for label in statement.labels:
             if label[0].upper() in self.instructions.keywords:
                 detail = f"{label[0]} is a register or a keyword, so it cannot be a label"

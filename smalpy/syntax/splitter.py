@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from operator import attrgetter
 from typing import Protocol
 
 from smalpy import limits
@@ -24,7 +23,6 @@ from smalpy.tables.opcodes import END_OF_BLOCK, NO_OPERATION
 from smalpy.tables.pool import StringPool
 
 BLANK = f"[{BLANKS}]"
-_OPERANDS = attrgetter("operands")
 
 
 class Instructions(Protocol):
@@ -42,7 +40,7 @@ class Instructions(Protocol):
     def is_instruction(self, statement: Statement) -> bool: ...
 
 
-class Splitter(dict[str, Statement]):
+class Splitter:
     """Maps the text of a line to its statement, splitting each different line once."""
 
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
@@ -52,12 +50,18 @@ class Splitter(dict[str, Statement]):
         self.syntax = syntax
         self.instructions = instructions
         self.fold = StringPool(syntax.fold_operation).__getitem__
+        self.known: dict[str, Statement] = {}
         self._inner: dict[tuple[Statement, int], Statement] = {}
         self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
 
-    def __missing__(self, text: str) -> Statement:
-        statement = self[text] = self.split(text, 0, len(text))
+    def statement(self, text: str) -> Statement:
+        statement = self.known.get(text)
+        if statement is None:
+            statement = self.known[text] = self.split_line(text)
         return statement
+
+    def split_line(self, text: str) -> Statement:
+        return self.split(text, 0, len(text))
 
     def split(self, text: str, start: int, end: int) -> Statement:
         raise NotImplementedError
@@ -88,7 +92,7 @@ class Splitter(dict[str, Statement]):
             lines = [with_plain_spaces(line, NO_BREAK_SPACES, kept) for line in lines]
         block = self.block(lines, range(1, len(lines) + 2), path)
         if len(lines) > limits.VAST_SOURCE:
-            self.clear()  # The block has its statements, and the index to them is large.
+            self.known.clear()  # The block has its statements, and the index to them is large.
         return block
 
     def block(
@@ -102,8 +106,12 @@ class Splitter(dict[str, Statement]):
             codes = re.findall(self._code_pattern, "\n".join([*lines, ""]))
             texts = [code or line for code, line in zip(codes, lines, strict=True)]
             whole = (*lines, self.end.text)
-        statements = [*map(self.__getitem__, texts), self.end]
-        characters = sum(map(len, map(_OPERANDS, statements)))
+        statements, characters = [], 0
+        for text in texts:
+            statement = self.statement(text)
+            statements.append(statement)
+            characters += len(statement.operands)
+        statements.append(self.end)
         work = len(statements) + characters // limits.CHARACTERS_PER_UNIT
         return Block(statements, numbers, path, macro, work, whole)
 
@@ -113,4 +121,4 @@ class Splitter(dict[str, Statement]):
         if not block.lines:
             return statements
         pairs = zip(statements, block.lines[start:stop], strict=True)
-        return [each if each.text == line else self[line] for each, line in pairs]
+        return [each if each.text == line else self.statement(line) for each, line in pairs]

@@ -8,7 +8,7 @@ from smalpy.assembler.module import Module, cells_in
 from smalpy.cpu.table import Cpu
 from smalpy.errors import ImageError
 from smalpy.source.stack import in_file
-from smalpy.tables.values import Item, offset_of
+from smalpy.tables.values import offset_of
 from smalpy.targets import Target
 
 _ADDRESS_SPACE = 1 << 32
@@ -89,36 +89,23 @@ class Image:
         return ""
 
 
-class _ItemBytes(dict[Item, bytes]):
-    """What items put into a file. Those of up to 16 bits are few, and so are remembered."""
-
-    def __init__(self, cpu: Cpu) -> None:
-        self._cpu = cpu
-
-    def __missing__(self, item: Item) -> bytes:
-        cpu, (width, value) = self._cpu, item
-        if cpu.cell % 8:
-            cells = cpu.cells_of([item])
-            data = b"".join([cell.to_bytes(cpu.cell_bytes, cpu.byte_order) for cell in cells])
-        else:
-            number = offset_of(value) & ((1 << cpu.cell * width) - 1)
-            data = number.to_bytes(cpu.cell_bytes * width, cpu.byte_order)
-        if len(data) <= 2:
-            self[item] = data
-        return data
-
-
 def _runs(module: Module, cpu: Cpu) -> list[Segment]:
     """Each stretch of items that follow one another, in the order they were stored."""
-    stored, cell_bytes = _ItemBytes(cpu), cpu.cell_bytes
+    order, cell_bytes, has_spare_bits = cpu.byte_order, cpu.cell_bytes, cpu.cell % 8
     runs = []
     data, start = bytearray(), -1
     for offset, _, items, _, _ in module.chunks:
         if offset * cell_bytes != start + len(data):
             data, start = bytearray(), offset * cell_bytes
             runs.append(Segment(start, data))
-        for item in items:
-            data += stored[item]
+        if has_spare_bits:
+            items = [(1, cell) for cell in cpu.cells_of(items)]
+        for width, value in items:
+            number = value if isinstance(value, int) else value[0]
+            if (size := width * cell_bytes) == 1:
+                data.append(number & 0xFF)
+            else:
+                data += (number & ((1 << 8 * size) - 1)).to_bytes(size, order)
     if any(run.end > _ADDRESS_SPACE for run in runs):
         raise ImageError("the program runs past the end of the 32-bit address space")
     return [run for run in runs if run.data]

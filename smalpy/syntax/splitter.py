@@ -55,9 +55,10 @@ class Splitter:
         self.end = Statement("END", (), END_OF_BLOCK, 0, "", 3)
 
     def statement(self, text: str) -> Statement:
-        statement = self.known.get(text)
-        if statement is None:
-            statement = self.known[text] = self.split_line(text)
+        return self.known.get(text) or self._add(text)
+
+    def _add(self, text: str) -> Statement:
+        statement = self.known[text] = self.split_line(text)
         return statement
 
     def split_line(self, text: str) -> Statement:
@@ -108,7 +109,7 @@ class Splitter:
             whole = (*lines, self.end.text)
         statements, characters = [], 0
         for text in texts:
-            statement = self.statement(text)
+            statement = self.known.get(text) or self._add(text)
             statements.append(statement)
             characters += len(statement.operands)
         statements.append(self.end)

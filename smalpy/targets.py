@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _MONITORS = os.path.join(OPDEFS, "monitors")
 _BY_SUFFIX = {".a": "smal", ".o": "smal"}
-_COMMENT = re.compile(r"smalpy:[ \t]*target[ \t]*=[ \t]*([\w./\\-]*\w)")
+_COMMENT = r"smalpy:[ \t]*target[ \t]*=[ \t]*([\w./\\-]*\w)"
 _COMMENT_LINES = 5
 
 
@@ -145,7 +145,7 @@ def load_target(name: str | os.PathLike[str] | Target) -> Target:
 def choose_target(name: str | os.PathLike[str] | Target | None, path: str, text: str) -> Target:
     """The target that is asked for, else the one a comment names, else the suffix's."""
     if name is None:
-        comment = _COMMENT.search("\n".join(text.split("\n", _COMMENT_LINES)[:_COMMENT_LINES]))
+        comment = re.search(_COMMENT, "\n".join(text.split("\n", _COMMENT_LINES)[:_COMMENT_LINES]))
         name = comment[1] if comment else _BY_SUFFIX.get(os.path.splitext(path)[1].lower())
         if comment and is_path(comment[1]):
             name = os.path.join(os.path.dirname(path), comment[1])

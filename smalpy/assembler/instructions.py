@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Code, Misfit, encode_shortest
+from smalpy.cpu.encoder import Code, encode_shortest
 from smalpy.cpu.matcher import Match, Mnemonic, Shapes
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import UsageError
@@ -46,7 +46,7 @@ class Instruction:
             self._name_the_registers(state)
             return _blank(match.hopeful.size)
         encoder, code = encode_shortest(match.encoders, values, state)
-        if isinstance(code, Misfit):
+        if not isinstance(code, tuple):
             from smalpy.assembler.instruction_faults import explain_misfit
 
             explain_misfit(state, code, self.mnemonic, encoder)
@@ -108,7 +108,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
     values = _constants(match, expressions) if expressions else []
     if len(values) == len(expressions) and not match.depends_on_address:
         encoder, code = encode_shortest(match.encoders, values, opcode.options["site"])
-        if not (isinstance(code, Misfit) or encoder.form.row.warning):
+        if isinstance(code, tuple) and not encoder.form.row.warning:
             return Outcome(code[0], code[1]).store
     return Instruction(mnemonic, match, expressions).assemble
 

@@ -93,28 +93,30 @@ class Macro(Opcode):
         self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
         self._expansions: dict[tuple[str, ...], Block] = {}
         self._path = frame.block.path
-        self._local_names = body.local_names
+        self.local_names = body.local_names
         self._template = "\n".join(body.templates)
         self._is_empty = not body.templates
         slots = [template.count("{") for template in body.templates]
         self._slots, self._most_slots = sum(slots), max(slots, default=0)
 
     def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
-        if self._local_names:
+        if self.local_names:
             state.forgo_outcome()
             first = state.local_names + 1
-            state.local_names += self._local_names
+            state.local_names += self.local_names
             arguments += tuple([f"??{n:04}" for n in range(first, state.local_names + 1)])
-        return self._expansions.get(arguments) or self._expand(state, arguments)
+        block = self._expansions.get(arguments)
+        if block is None:
+            block = self._expansions[arguments] = self.expansion(state, arguments)
+        return block
 
-    def _expand(self, state: Pass, arguments: tuple[str, ...]) -> Block:
+    def expansion(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         if len("".join(arguments)) * self._slots > limits.EXPANDED_LINE_LENGTH:
             self._check_size(state, max(map(len, arguments)))
         text = self._template.format(*arguments)
         lines = [] if self._is_empty else text.split("\n")
         block = state.job.splitter.block(lines, self.line_numbers, self._path, self.name)
         state.spend(block.work * limits.PARSING_COST + len(text) // limits.CHARACTERS_PER_UNIT)
-        self._expansions[arguments] = block
         return block
 
     def _check_size(self, state: Pass, longest_argument: int) -> None:
@@ -203,14 +205,18 @@ def stray_endmac(parser: Parser, opcode: Opcode) -> Action:
 
 
 class _Call:
-    __slots__ = ("arguments", "macro")
+    __slots__ = ("arguments", "block", "macro")
 
     def __init__(self, macro: Macro, arguments: tuple[Any, ...]) -> None:
         self.macro = macro
         self.arguments = arguments
+        self.block: Block | None = None
 
     def with_texts(self, state: Pass) -> Outcome | None:
-        return expand(state, self.macro.block_for(state, self.arguments))
+        """Call a macro that has no local names, and so expands alike each time."""
+        if self.block is None:
+            self.block = self.macro.expansion(state, self.arguments)
+        return expand(state, self.block)
 
     def with_values(self, state: Pass) -> Outcome | None:
         texts = []
@@ -236,4 +242,4 @@ def call(parser: Parser, macro: Any) -> Action:
     for argument in arguments:
         if type(argument) is Computed:
             return made.with_values
-    return made.with_texts
+    return made.with_values if macro.local_names else made.with_texts

@@ -1,6 +1,6 @@
 """The driver: `onepass()`, called twice, or until addresses settle."""
 
-from smalpy.assembler import conditionals, files, linkage
+from smalpy.assembler import linkage
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.definitions import forget_vanished, resolve_constants
 from smalpy.assembler.handlers import bind
@@ -73,13 +73,18 @@ def _run(state: Pass, definitions: Block | None) -> bool:
     """Make one pass, and say whether it reached the end."""
     try:
         if definitions:
-            files.enter_file(state, definitions)
+            from smalpy.assembler.files import enter_file
+
+            enter_file(state, definitions)
         onepass(state)
     except FatalError as fatal:
         state.report.add(fatal.diagnostic)
         state.transcript.insist(fatal.diagnostic.place, state.chunks, state.offset)
         return False
-    conditionals.report_open_ifs(state)
+    if state.open_ifs:
+        from smalpy.assembler.conditionals import report_open_ifs
+
+        report_open_ifs(state)
     linkage.close_module(state)
     check_placement(state)
     resolve_constants(state)

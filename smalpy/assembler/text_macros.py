@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from smalpy import limits
 from smalpy.assembler.handlers import do_nothing, handles
@@ -21,9 +20,8 @@ _PASTE = "%+"
 _UNEXPANDED_TESTS = ("defined", "macro")
 
 
-class TextMacro(NamedTuple):
-    formals: Sequence[str] | None
-    tokens: Sequence[str]
+# The formals, if it has parentheses, and the tokens of the body.
+TextMacro = tuple[Sequence[str] | None, Sequence[str]]
 
 
 def rewritten(state: Pass, statement: Statement) -> Statement:
@@ -95,15 +93,14 @@ def _replaced(state: Pass, tokens: Sequence[str], active: Sequence[str]) -> Iter
             yield name
             continue
         position = end
+        formals, replacement = macro
         deeper = [*active, ""]  # An argument may use the same macro, but it nests no less.
         bound = {
             formal: list(_replaced(state, actual, deeper))
-            for formal, actual in zip(macro.formals or (), actuals or (), strict=False)
+            for formal, actual in zip(formals or (), actuals or (), strict=False)
         }
-        state.spend(
-            3 + len(active) // 8 + sum(len(bound.get(token, ".")) for token in macro.tokens)
-        )
-        body = [each for token in macro.tokens for each in bound.get(token, (token,))]
+        state.spend(3 + len(active) // 8 + sum(len(bound.get(token, ".")) for token in replacement))
+        body = [each for token in replacement for each in bound.get(token, (token,))]
         yield from _replaced(state, body, [*active, name])
 
 
@@ -146,7 +143,7 @@ def define(parser: Parser, opcode: Opcode) -> Action:
         if not state.text_macros:
             state.define_opcodes(OpType.DEFINE, {})  # From here on, any line may mean another.
         forms = state.text_macros.setdefault(name, {})
-        forms[None if formals is None else len(formals)] = TextMacro(formals, stored)
+        forms[None if formals is None else len(formals)] = formals, stored
 
     return run
 

@@ -65,17 +65,22 @@ class Encoder:
 
     def encode(self, values: Sequence[Value], site: Site) -> Code | Misfit:
         codes = self.fit(values, site)
-        if isinstance(codes, Misfit):
+        if not isinstance(codes, list):
             return codes
-        form = self.form
-        items = form.items(codes)
-        for position, value in enumerate(values):
-            if type(value) is tuple and not form.holes[position][1].relative:
-                leaf, field = form.holes[position]
-                index = form.item_of(leaf)
+        items = self.form.items(codes)
+        for value in values:
+            if type(value) is tuple:
+                return self._relocated(items, values)
+        return items, self.size
+
+    def _relocated(self, items: list[Item], values: Sequence[Value]) -> Code | Misfit:
+        """Give the items the bases of their values."""
+        for position, (leaf, field) in enumerate(self.form.holes):
+            if type(values[position]) is tuple and not field.relative:
+                index = self.form.item_of(leaf)
                 if index is None:
                     return Misfit("relocation", position, field)
-                items[index] = items[index][0], value
+                items[index] = items[index][0], values[position]
         return items, self.size
 
     def fit(self, values: Sequence[Value], site: Site) -> list[int] | Misfit:
@@ -88,7 +93,7 @@ class Encoder:
                 codes[leaf] = value
             else:
                 code = codes[leaf] = self._code(position, field, value, site)
-                if isinstance(code, Misfit):
+                if not isinstance(code, int):
                     return code
             position += 1
         forbidden = self.form.forbidden
@@ -122,7 +127,7 @@ def encode_shortest(
     misfits = []
     for encoder in encoders:
         code = encoder.encode(values, site)
-        if not isinstance(code, Misfit):
+        if isinstance(code, tuple):
             return encoder, code
         misfits.append(code)
     counts = [encoder.count_misfits(values, site) for encoder in encoders]

@@ -41,21 +41,26 @@ class RowTrie:
 
     def search(self, shapes: Shapes) -> list[tuple[int, tuple[int, ...], Codes]]:
         """Each row that fits, in order, with the variant of each of its groups and their codes."""
-        paths = self.steps(shapes[0]) if shapes else [((), (), self)]
+        paths: list[_Path] = self.steps(shapes[0]) if shapes else [((), (), self)]
         for shape in shapes[1:]:
-            paths = [
-                (choices + choice, codes + more, child)
-                for choices, codes, node in paths
-                for choice, more, child in node.steps(shape)
-            ]
-        found = [(order, choices, codes) for choices, codes, node in paths for order in node.rows]
-        found.sort(key=_ROW_ORDER)
+            earlier = paths
+            paths = []
+            for choices, codes, node in earlier:
+                for choice, more, child in node.steps(shape):
+                    paths.append((choices + choice, codes + more, child))
+        found = []
+        for choices, codes, node in paths:
+            for order in node.rows:
+                found.append((order, choices, codes))
+        if len(found) > 1:
+            found.sort(key=_ROW_ORDER)
         return found
 
     def steps(self, shape: str) -> list[_Path]:
-        if shape not in self._steps:
-            self._steps[shape] = self._find_steps(shape)
-        return self._steps[shape]
+        steps = self._steps.get(shape)
+        if steps is None:
+            steps = self._steps[shape] = self._find_steps(shape)
+        return steps
 
     def _find_steps(self, shape: str) -> list[_Path]:
         shapes = (*self._earlier, shape)
@@ -135,7 +140,8 @@ class Mnemonic:
                 row, head_codes = self.rows[order]
                 if row not in within:
                     encoders.append(make_encoder(row, choices, head_codes + codes, within))
-            encoders.sort(key=_SIZE)
+            if len(encoders) > 1:
+                encoders.sort(key=_SIZE)
             match = Match(encoders)
             if not within:
                 self._matches[shapes] = match

@@ -52,19 +52,22 @@ def read_operands(
 ) -> list[Any]:
     """Read the operands of the text that the parser holds, one with each memo, while both last."""
     operands: list[Any] = []
-    start = 0
-    for piece, memo in zip(parser.text.split(","), memos):  # noqa: B905
+    pieces = parser.text.split(",")
+    start = count = 0
+    for memo in memos:
+        piece = pieces[count]
         operand = memo.known.get(piece)
         if operand is None:
             operand = memo.known.get((start, piece)) or memo.learn(parser, start, piece)
             if operand is None:
                 break
         operands.append(operand)
+        count += 1
+        if count == len(pieces):
+            return operands
         start += len(piece) + 1
-    if start > len(parser.text):
-        return operands
     parser.start(parser.text, start)
-    for memo in islice(memos, len(operands), None):
+    for memo in islice(memos, count, None):
         operands.append(memo.read(parser))
         if parser.at_end:
             break

@@ -17,26 +17,25 @@ class SmalSplitter(Splitter):
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         super().__init__(syntax, instructions)
         name, string, open_string = (syntax.patterns[kind] for kind in (NAME, STRING, OPEN_STRING))
-        self._names = re.compile(name)
         # `re` is much faster with an empty alternative than with `?` or `*` on a group.
         self._fields = re.compile(
-            rf"{BLANK}*((?=[^:]*+:)(?:{name}{BLANK}*:{BLANK}*)*|)"
+            rf"{BLANK}*+(?:((?>{name})){BLANK}*+:|"
             rf"(?:({name}|\.){BLANK}*(?:(=(?:{BLANK}*:|)){BLANK}*|)|)"
-            rf"""([^;"']*(?:(?=[^;])(?:[^;"']+|{string}|{open_string})*|))"""
+            rf"""([^;"']*(?:(?=[^;])(?:[^;"']+|{string}|{open_string})*|)))"""
         ).match
         self._window = Window(syntax)
 
     def split(self, text: str, start: int, end: int) -> Statement:
-        match = self._fields(text, start, end)
+        match, labels = self._fields(text, start, end), []
+        while match and match[1]:
+            labels.append((match[1], match.start(1)))
+            match = self._fields(text, match.end(), end)
         assert match  # Every part of the pattern is optional.
-        labelled, word, equals, operands = match.groups("")
-        labels = (
-            [(name[0], name.start()) for name in self._names.finditer(text, *match.span(1))]
-            if labelled
-            else ()
-        )
+        _, word, equals, operands = match.groups("")
+        column = match.start(4)
+        start = match.start(2) if word else column
         statement = Statement(
-            text, labels, intern(word), match.end(1), operands.rstrip(BLANKS), match.start(4)
+            text, labels or (), intern(word), start, operands.rstrip(BLANKS), column
         )
         if equals:
             self._make_assignment(statement, equals)

@@ -23,7 +23,7 @@ def _chipper(lexeme: str) -> str:
 
 
 def _backslashed(lexeme: str) -> str:
-    return _ESCAPE.sub(_unescape, lexeme[1:-1])
+    return re.sub(_ESCAPE, _unescape, lexeme[1:-1])
 
 
 def _backquoted(lexeme: str) -> str:
@@ -44,7 +44,7 @@ def _unescape(match: re.Match[str]) -> str:
     return from_bytes(bytes([code]))
 
 
-_ESCAPE = re.compile(r"\\(?:x([0-9A-Fa-f]{1,2})|([0-7]{1,3})|u([0-9A-Fa-f]{4})|(.))")
+_ESCAPE = r"\\(?:x([0-9A-Fa-f]{1,2})|([0-7]{1,3})|u([0-9A-Fa-f]{4})|(.))"
 _LETTERS = dict(zip("abtnvfre", "\a\b\t\n\v\f\r\x1b", strict=True))
 
 # Each raises ValueError for a faulty escape.

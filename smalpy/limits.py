@@ -24,5 +24,5 @@ CELLS_PER_UNIT = 16
 SETTLING_PASSES = range(20, 1000)
 SETTLING_WORK = 1_000_000
 
-# In a source of more lines than this, each pass parses them afresh, which halves the memory.
+# In a source of more lines than this, room comes first: the final pass drops each parse.
 VAST_SOURCE = 250_000

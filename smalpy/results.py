@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import io
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, get_args
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.module import Module
@@ -84,17 +85,19 @@ class Result:
             raise UsageError(f"a listing is text, pdf or html, not {medium}")
         chosen = ListingOptions(**options)
         chosen.check()
-        return self._write_listing(medium, chosen)
+        written = io.BytesIO()
+        self.send_listing(medium, chosen, written)
+        return written.getvalue()
 
     def parts(self) -> list[Part]:
         """What each module gives to a listing."""
         raise NotImplementedError
 
-    def _write_listing(self, medium: Medium, options: ListingOptions) -> bytes:
+    def send_listing(self, medium: Medium, options: ListingOptions, file: BinaryIO) -> None:
         from smalpy.listing.document import write_document
 
         self._require_detail("all")
-        return write_document(self.parts(), self.target, self.files, medium, options)
+        file.write(write_document(self.parts(), self.target, self.files, medium, options))
 
     def _require_detail(self, *enough: Detail) -> None:
         if any(assembly.detail not in enough for assembly in self.assemblies):
@@ -140,17 +143,19 @@ class Assembled(Result):
             if symbol.value is not None
         }
 
-    def _write_listing(self, medium: Medium, options: ListingOptions) -> bytes:
-        if options.needs_document(medium):
-            return super()._write_listing(medium, options)
+    def send_listing(self, medium: Medium, options: ListingOptions, file: BinaryIO) -> None:
+        """The plain listing goes out page by page, so a long one is never all in memory."""
         from smalpy.listing.pages import without_form_feeds
         from smalpy.listing.text import write_listing
 
-        self._require_detail("listed", "all")
-        data = write_listing(self.assembly, options.page_size)
-        if options.form_feeds:
-            return data
-        return to_bytes(without_form_feeds(from_bytes(data), options.page_size))
+        if options.needs_document(medium):
+            super().send_listing(medium, options, file)
+        elif options.form_feeds:
+            self._require_detail("listed", "all")
+            write_listing(file, self.assembly, options.page_size)
+        else:
+            text = from_bytes(self.write_listing(page_size=options.page_size))
+            file.write(to_bytes(without_form_feeds(text, options.page_size)))
 
     def parts(self) -> list[Part]:
         from smalpy.listing.parts import Part

@@ -20,6 +20,8 @@ from smalpy.tables.values import join
 
 Handler = Callable[[Parser, Opcode], Action]
 
+_REMEMBERED = 20_000  # Operand texts, for each opcode.
+
 # The modules that register handlers, the most often needed first.
 _MODULES = (
     "instructions", "data", "location", "definitions", "leaving", "files", "linkage", "unknown",
@@ -58,8 +60,10 @@ def do_nothing(state: Pass) -> None:
     """The action of a statement that has no effect."""
 
 
-def bind(state: Pass, statement: Statement, opcode: Opcode) -> Action:
-    """Make a statement ready to run."""
+def bound(state: Pass, statement: Statement, opcode: Opcode) -> Action:
+    """A statement's action, as `opcode` reads it. The statement keeps it."""
+    if opcode is statement.opcode and statement.action:
+        return statement.action
     action = action_for(state, statement, opcode)
     if state.job.syntax.aligning_flag:
         action = _with_alignment(action)
@@ -75,16 +79,10 @@ def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
     key = (statement.target[0], statement.operands) if statement.target else statement.operands
     action = opcode.actions.get(key)
     if action is None:
-        # A line of a file runs once in a pass, so its parse is the least worth keeping.
-        if state.job.is_vast and state.frame.block.macro is None and opcode.type is not OpType.TEST:
-            return _parse_afresh
+        if len(opcode.actions) == _REMEMBERED:
+            opcode.actions.clear()
         action = opcode.actions[key] = _parse(state, statement, opcode)
     return action
-
-
-def _parse_afresh(state: Pass) -> object:
-    assert state.statement.opcode  # It has been bound.
-    return _parse(state, state.statement, state.statement.opcode)(state)
 
 
 def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from smalpy import limits
-from smalpy.assembler.handlers import bind, handles
+from smalpy.assembler.handlers import bound, handles
 from smalpy.assembler.location import count_operand, has_room, replicate
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
@@ -31,8 +31,7 @@ def _with_inner(
         detail = f"{outer.operation} must be followed by {wanted}"
         state.error_in_line(Fault.OPERAND, outer.span, detail)
     else:
-        action = inner.action if opcode is inner.opcode else None
-        action = action or bind(state, inner, opcode)
+        action = bound(state, inner, opcode)
         if opcode.type in _COMPLAINTS:
             action(state)
         else:

@@ -3,7 +3,7 @@
 from smalpy.assembler import linkage
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.definitions import forget_vanished, resolve_constants
-from smalpy.assembler.handlers import bind
+from smalpy.assembler.handlers import bound
 from smalpy.assembler.job import Job
 from smalpy.assembler.labels import define_labels
 from smalpy.assembler.placement import check_placement
@@ -16,6 +16,7 @@ from smalpy.diagnostics.diagnostic import FatalError
 from smalpy.source.stack import Block
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import CountedReference
+from smalpy.tables.opcodes import Action
 
 
 def onepass(state: Pass) -> None:
@@ -27,9 +28,11 @@ def onepass(state: Pass) -> None:
         state.statement = statement = frame.statements[index]
         if frame.depth < transcript.reach:
             transcript.rows.append((frame, index, len(chunks), state.offset))
-        if statement.vocabulary is not state.vocabulary:
-            statement = _prepare(state, statement)
-        if action := statement.action:
+        if statement.vocabulary is state.vocabulary:
+            action = statement.action
+        else:
+            action = _prepare(state, statement)
+        if action:
             if frame.outcomes is None:
                 action(state)
             else:
@@ -38,18 +41,22 @@ def onepass(state: Pass) -> None:
                 return
 
 
-def _prepare(state: Pass, statement: Statement) -> Statement:
+def _prepare(state: Pass, statement: Statement) -> Action | None:
     """Define a line's labels and look up its operation. Without labels, once is enough."""
     if state.text_macros:
         statement = state.statement = rewritten(state, statement)
     if statement.labels:
         statement = define_labels(state, statement)
+    action = None
     if statement.operation:
         opcode = state.opcodes.get(statement.operation) or state.job.opcodes.unknown
-        if opcode is not statement.opcode:
-            bind(state, statement, opcode)
-    statement.vocabulary = None if statement.labels or state.text_macros else state.vocabulary
-    return statement
+        action = bound(state, statement, opcode)
+    if state.job.is_vast and state.frame.block.macro is None:
+        statement.vocabulary = None
+        statement.action = None if state.is_final else action  # The code needs the room.
+    else:
+        statement.vocabulary = None if statement.labels or state.text_macros else state.vocabulary
+    return action
 
 
 def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:

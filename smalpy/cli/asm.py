@@ -52,7 +52,6 @@ def _assemble(options: Namespace, path: str) -> int:
         defines=dict(options.defines),
         listing="full" if is_full else bool(listing_paths) or target.output.has_printout,
     )
-    del text  # A listing needs the room.
     code_path = options.output or stem + result.suffix
     reports = listings(result, listing_paths, how)
     if options.dump:

@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from smalpy.cli import console
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output, write_outputs
@@ -36,7 +37,7 @@ def listing_options(options: Namespace) -> ListingOptions:
 
 
 def listings(result: Assembled | Linked, paths: Sequence[str], how: ListingOptions) -> list[Output]:
-    return [Output(path, result.write_listing(medium_of(path), **how._asdict())) for path in paths]
+    return [Output(path, partial(result.send_listing, medium_of(path), how)) for path in paths]
 
 
 def check_standard_output(options: Namespace, *paths: str | None) -> None:

@@ -1,11 +1,12 @@
 """Writing files so that each appears whole or not at all, and no input is ever replaced."""
 
 import contextlib
+import io
 import os
 import stat
 import sys
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import BinaryIO, NamedTuple
 
 from smalpy.diagnostics.render import printable
 from smalpy.errors import FileError, UsageError
@@ -16,7 +17,13 @@ STANDARD_OUTPUT = "-"
 
 class Output(NamedTuple):
     path: str
-    data: bytes
+    data: bytes | Callable[[BinaryIO], None]  # Its bytes, or what writes them.
+
+    def write(self, file: BinaryIO) -> None:
+        if isinstance(self.data, bytes):
+            file.write(self.data)
+        else:
+            self.data(file)
 
 
 def write_outputs(outputs: Sequence[Output], inputs: Iterable[str]) -> None:
@@ -26,12 +33,13 @@ def write_outputs(outputs: Sequence[Output], inputs: Iterable[str]) -> None:
     drafts: dict[str, str] = {}
     path = ""
     try:
-        for path, data in files:
+        for output in files:
+            path = output.path
             drafts[path] = _draft_path(path)
-            _write_draft(drafts[path], path, data)
-        for path, data in outputs:
-            if path not in drafts:
-                _write_stream(path, data)
+            _write_draft(drafts[path], output)
+        for output in outputs:
+            if (path := output.path) not in drafts:
+                _write_stream(output)
         # The code comes first in the list. It goes last, so it changes only if all else did.
         for path in reversed(drafts):
             os.replace(drafts[path], os.path.realpath(path))
@@ -79,20 +87,21 @@ def _draft_path(path: str) -> str:
     return os.path.join(folder, f".smalpy-{os.urandom(6).hex()}.tmp")
 
 
-def _write_draft(draft: str, path: str, data: bytes) -> None:
+def _write_draft(draft: str, output: Output) -> None:
     with open(draft, "xb") as file:
-        if os.path.exists(path):
-            os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
-        file.write(data)
+        if os.path.exists(output.path):
+            os.chmod(draft, stat.S_IMODE(os.stat(output.path).st_mode))
+        output.write(file)
 
 
-def _write_stream(path: str, data: bytes) -> None:
-    if path != STANDARD_OUTPUT:
-        with open(path, "wb") as file:
-            file.write(data)
+def _write_stream(output: Output) -> None:
+    if output.path != STANDARD_OUTPUT:
+        with open(output.path, "wb") as file:
+            output.write(file)
     elif sys.stdout.isatty():
-        lines = from_bytes(data).replace("\f", "\n").expandtabs().split("\n")
+        output.write(written := io.BytesIO())
+        lines = from_bytes(written.getvalue()).replace("\f", "\n").expandtabs().split("\n")
         print("\n".join(map(printable, lines)), end="", flush=True)
     else:
-        sys.stdout.buffer.write(data)
+        output.write(sys.stdout.buffer)
         sys.stdout.flush()

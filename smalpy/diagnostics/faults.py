@@ -1,6 +1,7 @@
 """The kinds of fault. SMAL's keep its words, and its order, which listings follow."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 # Columns from the first to just past the last.
@@ -68,3 +69,9 @@ class Flaw(NamedTuple):
 
     def shifted(self, columns: int) -> "Flaw":
         return self._replace(span=(self.span[0] + columns, self.span[1] + columns))
+
+
+@lru_cache(4096)
+def shared_span(start: int, end: int) -> Span:
+    """Trees have few different spans, which would otherwise take a third of their room."""
+    return start, end

@@ -1,6 +1,6 @@
 """Breaking a text listing into pages, as SMAL does."""
 
-import io
+from typing import BinaryIO
 
 from smalpy.listing.clock import listing_time
 from smalpy.source.reading import to_bytes
@@ -12,10 +12,10 @@ _MARGIN_ROWS = 6  # Paper has room for 66 lines where a page has 60.
 
 
 class Pages:
-    """Collects rows of text, and puts in a header wherever a page is full."""
+    """Writes rows of text, and puts in a header wherever a page is full."""
 
-    def __init__(self, size: int, title: str) -> None:
-        self._written = io.BytesIO()
+    def __init__(self, file: BinaryIO, size: int, title: str) -> None:
+        self._file = file
         self.rows: list[str] = []  # Of the current page.
         self.title = title
         self.subtitle = ""
@@ -56,13 +56,12 @@ class Pages:
             "",
         ]
 
-    def close(self, *closing_rows: str) -> bytes:
+    def close(self, *closing_rows: str) -> None:
         self.rows += closing_rows
         self._write_rows()
-        return self._written.getvalue()
 
     def _write_rows(self) -> None:
-        self._written.write(to_bytes("\n".join([*self.rows, ""])))
+        self._file.write(to_bytes("\n".join([*self.rows, ""])))
 
 
 def closing_line(errors: int) -> str:

@@ -16,14 +16,14 @@ _ROW = f"%-{_TEXT_COLUMN - 8}s %5d  %s"
 _NO_CODE = [""]
 
 
-def smal_listing(assembly: Assembly, pages: Pages) -> bytes:
+def smal_listing(assembly: Assembly, pages: Pages) -> None:
     if contents := assembly.contents:
         _print(pages, assembly, contents, listed_lines(contents, (), ()))
         pages.leave_room(0)
     errors = [each for each in assembly.diagnostics if each.severity == "error"]
     lines = listed_lines(assembly.transcript, assembly.module.chunks, errors, shows_ends=True)
     _print(pages, assembly, assembly.transcript, lines)
-    return pages.close(closing_line(len({(error.place, error.fault) for error in errors})))
+    pages.close(closing_line(len({(error.place, error.fault) for error in errors})))
 
 
 def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Iterable[Line]) -> None:

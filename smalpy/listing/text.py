@@ -1,6 +1,7 @@
 """A target's own plain listing, and ASSEMBLE's printout."""
 
 from collections.abc import Iterator, Sequence
+from typing import BinaryIO
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.transcript import Control
@@ -17,10 +18,12 @@ from smalpy.tables.values import offset_of
 _FRAMES = {"error": "****", "warning": "----"}
 
 
-def write_listing(assembly: Assembly, page_size: int) -> bytes:
-    pages = Pages(page_size, assembly.path)
-    if assembly.target.syntax.lenient:
-        return smal_listing(assembly, pages)
+def write_listing(file: BinaryIO, assembly: Assembly, page_size: int) -> None:
+    write = smal_listing if assembly.target.syntax.lenient else _plain_listing
+    write(assembly, Pages(file, page_size, assembly.path))
+
+
+def _plain_listing(assembly: Assembly, pages: Pages) -> None:
     columns, numbers = CodeColumns(assembly.target), assembly.main.line_numbers
     titles = (control.text for control in assembly.transcript.controls if control.kind == "title")
     pages.title = next(titles, pages.title)
@@ -36,7 +39,7 @@ def write_listing(assembly: Assembly, page_size: int) -> bytes:
         for diagnostic in line.diagnostics:
             pages.message_row(_framed(diagnostic))
         _obey(pages, line.controls)
-    return pages.close(closing_line(count_errors(assembly.diagnostics)))
+    pages.close(closing_line(count_errors(assembly.diagnostics)))
 
 
 def printout(assembly: Assembly, image: Image | None, code_path: str, only_faults: bool) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from smalpy.diagnostics.faults import Fault, Span
+from smalpy.diagnostics.faults import Fault, Span, shared_span
 from smalpy.syntax.operators import COMPARISONS, Binary, Unary
 from smalpy.tables.addresses import weight_of, weighted
 from smalpy.tables.symbols import Symbol
@@ -165,8 +165,8 @@ class Chain(Expression):
 
     def __init__(self, first: Expression, steps: Sequence[Step]) -> None:
         self.first = first
-        self.steps = steps
-        self.span = first.span[0], steps[-1][2].span[1]
+        self.steps = tuple(steps)
+        self.span = shared_span(first.span[0], steps[-1][2].span[1])
 
     def symbols(self) -> list[Symbol]:
         operands = [self.first, *(operand for _, _, operand in self.steps)]

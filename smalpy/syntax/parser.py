@@ -165,15 +165,14 @@ class Parser(Window):
 
     def _number(self) -> Expression:
         lexeme = self.lexeme
-        return Constant(self.number(), (lexeme.lexpos, lexeme.lexpos + len(lexeme.value)))
+        return Constant(self.number(), span_of(lexeme))
 
     def _name(self) -> Expression:
         syntax = self.syntax
         if self.lookahead.value == "(" and syntax.functions:
             return self._function_call()
         lexeme = self.next_lexeme()
-        text = lexeme.value
-        span = lexeme.lexpos, lexeme.lexpos + len(text)
+        text, span = lexeme.value, span_of(lexeme)
         if syntax.local_prefix and syntax.is_local(text):
             return LocalReference(text, span)
         if not syntax.references:

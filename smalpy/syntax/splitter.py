@@ -102,8 +102,8 @@ class Splitter:
         """Split some lines. There is one more number than lines, for the supplied END."""
         texts = lines
         whole: Sequence[str] = ()
-        if macro is None:
-            # Far more lines of a file are alike without their comments than with them.
+        if macro is None and len(lines) <= limits.VAST_SOURCE:
+            # Without comments far more lines are alike, though the others take more room.
             codes = re.findall(self._code_pattern, "\n".join([*lines, ""]))
             texts = [code or line for code, line in zip(codes, lines, strict=True)]
             whole = (*lines, self.end.text)

@@ -2,7 +2,7 @@
 
 import re
 
-from smalpy.diagnostics.faults import Fault, Flaw, Span
+from smalpy.diagnostics.faults import Fault, Flaw, Span, shared_span
 from smalpy.syntax.lexer import END, JUNK, NAME, NUMBER, OPEN_STRING, STRING, Lexeme, end_of_text
 from smalpy.syntax.numbers import NumberReader
 from smalpy.syntax.table import Syntax
@@ -173,4 +173,4 @@ class Window:
 
 
 def span_of(lexeme: Lexeme) -> Span:
-    return lexeme.lexpos, lexeme.lexpos + len(lexeme.value)
+    return shared_span(lexeme.lexpos, lexeme.lexpos + len(lexeme.value))

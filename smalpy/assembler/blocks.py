@@ -12,6 +12,7 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Place, in_file, origin_of
 from smalpy.tables.opcodes import Opcode, OpType
 
+_LONG_SKIP = 8  # A shorter one is quicker to repeat than to remember.
 _END = OpType.END  # Looking it up on the enum is slow.
 
 
@@ -54,7 +55,12 @@ def find_closing(
 def skip_to_closing(state: Pass, bracketing: Bracketing, opening: Place) -> Opcode | None:
     """Skip to what `find_closing` finds. If that is nothing, say so and leave the frame."""
     frame, is_lenient = state.frame, state.job.syntax.lenient
-    index, opcode = find_closing(state, bracketing, frame.index, is_lenient)
+    jumps = frame.block.jumps
+    jump = jumps and jumps.get((frame.index, bracketing, state.vocabulary))
+    index, opcode = jump or find_closing(state, bracketing, frame.index, is_lenient)
+    if index - frame.index > _LONG_SKIP:
+        jumps = frame.block.jumps = jumps or {}
+        jumps[frame.index, bracketing, state.vocabulary] = index, opcode
     if state.transcript.detail == "all" and bracketing.missing is Fault.MISSING_ENDIF:
         state.transcript.skipped.update(zip(repeat(frame), range(frame.index + 1, index)))
     state.skip_to(index)

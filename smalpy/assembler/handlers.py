@@ -41,7 +41,7 @@ class _Handlers(dict[OpType, Handler]):
         raise KeyError(type)
 
 
-HANDLERS = _Handlers()
+_HANDLERS = _Handlers()
 _TAKE_RAW_TEXT: set[OpType] = set()
 
 
@@ -50,7 +50,7 @@ def handles(*types: OpType, raw: bool = False) -> Callable[[Handler], Handler]:
 
     def register(handler: Handler) -> Handler:
         _TAKE_RAW_TEXT.update(types if raw else ())
-        HANDLERS.update(dict.fromkeys(types, handler))
+        _HANDLERS.update(dict.fromkeys(types, handler))
         return handler
 
     return register
@@ -86,17 +86,23 @@ def action_for(state: Pass, statement: Statement, opcode: Opcode) -> Action:
 
 
 def _parse(state: Pass, statement: Statement, opcode: Opcode) -> Action:
-    parser, handler = state.job.parser, HANDLERS[opcode.type]
-    if opcode.type in _TAKE_RAW_TEXT:
-        parser.text = statement.operands  # Every parse leaves the window at its end.
-    else:
-        parser.start(statement.operands)
-        parser.target = statement.target[0] if statement.target else ""
+    parser = state.job.parser
+    parser.target = statement.target[0] if statement.target else ""
     try:
-        action = handler(parser, opcode)
+        action = handle(parser, opcode, statement.operands)
     except TooDeepError:
         state.fatal(Fault.LIMIT, f"an expression is nested over {limits.EXPRESSION_DEPTH} deep")
     return _with_faults(parser, action) if parser.flaws or parser.lexeme.value else action
+
+
+def handle(parser: Parser, opcode: Opcode, operands: str) -> Action:
+    """Give some operands to an opcode's handler. The parser must be at the end of its last text."""
+    handler = _HANDLERS[opcode.type]
+    if opcode.type in _TAKE_RAW_TEXT:
+        parser.text = operands
+    else:
+        parser.start(operands)
+    return handler(parser, opcode)
 
 
 def _with_faults(parser: Parser, action: Action) -> Action:
@@ -125,6 +131,7 @@ def _with_alignment(action: Action) -> Action:
     """While the syntax's flag is set, every statement ends at an even address."""
 
     def run(state: Pass) -> None:
+        state.forgo_outcome()
         action(state)
         if state.offset % 2 and state.job.syntax.aligning_flag in state.flags:
             state.move_to(join((state.offset + 1) & state.mask, state.base))

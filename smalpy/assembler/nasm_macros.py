@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from smalpy.assembler.handlers import HANDLERS, action_for, do_nothing, handles
+from smalpy.assembler.handlers import action_for, do_nothing, handle, handles
 from smalpy.assembler.macros import (
     Argument,
     Body,
@@ -71,7 +71,6 @@ def _takes(heading: Heading, count: int) -> bool:
 def _arguments(parser: Parser, macro: Macro) -> list[Argument]:
     """The first is `%0`, which is how many there are."""
     formals = [formal for formal in macro.heading.formals if formal.kind != "rest"]
-    parser.rest()
     given = _split(parser.text)
     if len(given) > len(formals):
         given[max(len(formals) - 1, 0) :] = [",".join(given[len(formals) - 1 :])] * bool(formals)
@@ -113,18 +112,18 @@ def _entry(state: Pass, macro: Macro) -> Opcode:
     return state.job.overloads.setdefault((macros, instruction), entry)
 
 
-@handles(OpType.OVERLOADS)
+@handles(OpType.OVERLOADS, raw=True)
 def overloaded_call(parser: Parser, opcode: Opcode) -> Action:
     text, instruction = parser.text, opcode.options["instruction"]
     count = len(_split(text))
     macro = next((each for each in opcode.options["macros"] if _takes(each.heading, count)), None)
     if macro is None and instruction:
-        return HANDLERS[instruction.type](parser, instruction)
+        return handle(parser, instruction, text)
     if macro is None:
         detail = f"no macro {opcode.name} takes {count}"
-        parser.flaws.append(Flaw(Fault.OPERAND_COUNT, (0, len(parser.rest())), detail))
+        parser.flaws.append(Flaw(Fault.OPERAND_COUNT, (0, len(text)), detail))
         return do_nothing
-    call = HANDLERS[OpType.CALL](parser, macro)
+    call = handle(parser, macro, text)
     if instruction is None:
         return call
 

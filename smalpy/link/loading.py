@@ -8,7 +8,7 @@ from smalpy.errors import ImageError
 from smalpy.source.reading import read_bytes, read_text
 from smalpy.targets import Target
 
-_RECORD_SUFFIXES = (".hex", ".ihx", ".srec", ".s19", ".s28", ".s37")
+RECORD_SUFFIXES = (".hex", ".ihx", ".srec", ".s19", ".s28", ".s37")
 
 
 class Stretch(NamedTuple):
@@ -24,7 +24,7 @@ class Loaded(NamedTuple):
 def load_image(path: str, target: Target, base: int | None = None) -> Loaded:
     """Read a flat image, Intel HEX or S-records. `base` moves the lowest address."""
     suffix = os.path.splitext(path)[1].lower()
-    if suffix in _RECORD_SUFFIXES:
+    if suffix in RECORD_SUFFIXES:
         return _load_records(path, target, base)
     data = read_bytes(path)
     if target.output.has_origin_word and suffix == target.output.suffix:

@@ -6,7 +6,7 @@ import os
 
 from smalpy.diagnostics.suggest import closest
 from smalpy.errors import UsageError
-from smalpy.link.loading import Loaded
+from smalpy.link.loading import RECORD_SUFFIXES, Loaded
 from smalpy.results import Linked
 from smalpy.source.stack import Origin, Place, in_file, origin_of
 from smalpy.tables.opcodes import OpType
@@ -14,7 +14,7 @@ from smalpy.tables.tablefile import is_bundled_table
 from smalpy.tables.values import offset_of
 from smalpy.targets import Target
 
-_IMAGE_SUFFIXES = (".com", ".bin", ".rom", ".ch8", ".c8", ".obj", ".hex", ".ihx", ".srec", ".s19")
+_IMAGE_SUFFIXES = (".com", ".bin", ".rom", ".ch8", ".c8", ".obj", *RECORD_SUFFIXES)
 _CODE = (OpType.INSTRUCTION, OpType.PREFIX, OpType.TIMES, OpType.ALIGN)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from smalpy.source.reading import split_lines
 from smalpy.source.statement import Statement
 
 if TYPE_CHECKING:
@@ -15,8 +16,8 @@ class Block:
     """Statements ready to walk. The last is always a supplied END."""
 
     __slots__ = (
-        "line_numbers", "lines", "macro", "outcome", "path", "statements", "vocabulary",
-        "work",
+        "_lines", "jumps", "line_numbers", "macro", "outcome", "path", "source", "statements",
+        "vocabulary", "work",
     )  # fmt: skip
 
     def __init__(
@@ -26,19 +27,25 @@ class Block:
         path: str,
         macro: str | None = None,
         work: int = 0,
-        lines: Sequence[str] = (),
     ) -> None:
         self.statements = statements
         self.line_numbers = line_numbers
         self.path = path
         self.macro = macro
         self.work = work  # What walking it costs, in the units of `limits`.
-        self.lines = lines  # With their comments, if the statements are without them.
+        self.source = ""  # The file's text, if its statements are without their comments.
+        self._lines: Sequence[str] = ()
         self.outcome: Outcome | None = None  # Of the last walk, if it can be repeated.
+        self.jumps: dict[object, Any] | None = None  # Where long skips have led.
         self.vocabulary: object = None  # That of the pass, at the last walk.
 
     def line(self, index: int) -> str:
-        return self.lines[index] if self.lines else self.statements[index].text
+        """The whole line that a statement is in."""
+        if not self.source:
+            return self.statements[index].text
+        if not self._lines:
+            self._lines = [*split_lines(self.source), self.statements[-1].text]
+        return self._lines[self.line_numbers[index] - 1]
 
 
 class Frame:

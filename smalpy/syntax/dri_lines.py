@@ -23,7 +23,8 @@ class DriSplitter(WordSplitter):
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         super().__init__(syntax, instructions)
         self._has_followers = False
-        self._code_pattern = rf"(?:([^;\n{re.escape(syntax.quote_marks)}!<^]*+;)[^!\n]*+|.*)\n"
+        marks = re.escape(syntax.quote_marks)
+        self._code_pattern = rf"([^;\n{marks}!<^]*+;|.*)[^!\n]*+\n"
         self._plain_operations -= {
             name for name, row in syntax.directives.items() if row.type in _IGNORE_OPERANDS
         }
@@ -105,14 +106,12 @@ class DriSplitter(WordSplitter):
             return block
         statements: list[Statement] = []
         line_numbers: list[int] = []
-        whole: list[str] = []
-        for index, statement in enumerate(block.statements):
+        for statement, number in zip(block.statements, numbers, strict=True):
             statements += [statement, *statement.followers]
-            line_numbers += [numbers[index]] * (1 + len(statement.followers))
-            whole += [block.line(index)] * (1 + len(statement.followers))
+            line_numbers += [number] * (1 + len(statement.followers))
         followers = [each for statement in block.statements for each in statement.followers]
         work = sum(1 + len(each.operands) // limits.CHARACTERS_PER_UNIT for each in followers)
-        return Block(statements, line_numbers, path, macro, block.work + work, whole)
+        return Block(statements, line_numbers, path, macro, block.work + work)
 
 
 def _end_of_code(text: str, start: int, brackets_group: bool) -> int:

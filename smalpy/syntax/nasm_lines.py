@@ -1,10 +1,8 @@
 """Splits NASM's lines."""
 
 import re
-from collections.abc import Sequence
 
 from smalpy.diagnostics.faults import Fault, Flaw
-from smalpy.source.stack import Block
 from smalpy.source.statement import Statement, label_span
 from smalpy.syntax.splitter import BLANK, Instructions
 from smalpy.syntax.table import Syntax
@@ -12,6 +10,7 @@ from smalpy.syntax.word_lines import WordSplitter
 from smalpy.tables.pool import StringPool
 
 _BRACKETED = re.compile(rf"{BLANK}*\[([^\];]*)\]{BLANK}*(?:;.*)?").fullmatch
+_CONTINUED = r"(?m)^(?=.*\\$)(?:.*\\\n)*.*"
 
 
 class NasmSplitter(WordSplitter):
@@ -37,16 +36,11 @@ class NasmSplitter(WordSplitter):
     def _is_label(self, statement: Statement) -> bool:
         return statement.operation[0] != "%" and super()._is_label(statement)
 
-    def block(
-        self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
-    ) -> Block:
+    def with_lines_joined(self, text: str) -> str:
         """A backslash at the end of a line joins the next line to it."""
-        if "\\" in "".join(lines):
-            lines = list(lines)
-            first = 0
-            for index, line in enumerate(lines):
-                if not line.endswith("\\") or index == len(lines) - 1:
-                    joined = "".join(each.removesuffix("\\") for each in lines[first : index + 1])
-                    lines[first : index + 1] = [joined, *[""] * (index - first)]
-                    first = index + 1
-        return super().block(lines, numbers, path, macro)
+        return re.sub(_CONTINUED, _joined, text) if "\\" in text else text
+
+
+def _joined(match: re.Match[str]) -> str:
+    parts = match[0].split("\n")
+    return "".join([part.removesuffix("\\") for part in parts]) + "\n" * (len(parts) - 1)

@@ -47,13 +47,17 @@ class Unary:
         self.apply = apply
 
 
-def binary_operations(bits: int, is_signed: bool, true: int) -> dict[str, Arithmetic]:
+def binary_operations(
+    bits: int, is_signed: bool, true: int, counts_wrap: bool
+) -> dict[str, Arithmetic]:
     """Every binary operation, for values of a given width."""
 
     def number(offset: int) -> int:
         return signed(offset, bits) if is_signed else offset
 
     def count(offset: int) -> int:
+        if counts_wrap:
+            return offset % bits
         return offset if offset < bits else 0 if number(offset) < 0 else bits
 
     def divide(left: int, right: int) -> int:

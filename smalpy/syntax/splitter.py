@@ -45,8 +45,8 @@ class Splitter:
 
     def __init__(self, syntax: Syntax, instructions: Instructions) -> None:
         marks = re.escape(syntax.quote_marks)
-        # For each line: its text through the semicolon, if that surely starts a comment.
-        self._code_pattern = rf"(?:([^;\n{marks}]*+;)|).*\n"
+        # Finds each line: only through its semicolon, if that surely starts a comment.
+        self._code_pattern = rf"([^;\n{marks}]*+;|.*+).*+\n"
         self.syntax = syntax
         self.instructions = instructions
         self.fold = StringPool(syntax.fold_operation).__getitem__
@@ -87,39 +87,44 @@ class Splitter:
         if self.syntax.expand_tabs and "\t" in text:
             # Tab stops count bytes, since that decides the blanks that a string stores.
             text = from_bytes(to_bytes(text).expandtabs())
-        lines = split_lines(text)
         if any(space in text for space in NO_BREAK_SPACES):
             kept = self.syntax.patterns.get(STRING, "(?!)") + "|;.*"
-            lines = [with_plain_spaces(line, NO_BREAK_SPACES, kept) for line in lines]
+            lines = text.split("\n")
+            text = "\n".join([with_plain_spaces(line, NO_BREAK_SPACES, kept) for line in lines])
+        text = self.with_lines_joined(text)
+        # Without their comments far more lines are alike, though the others take more room.
+        cuts_comments = ";" in text and text.count("\n") <= limits.VAST_SOURCE
+        if cuts_comments:
+            lines = re.findall(self._code_pattern, text if text[-1] == "\n" else f"{text}\n")
+        else:
+            lines = split_lines(text)
         block = self.block(lines, range(1, len(lines) + 2), path)
+        block.source = text if cuts_comments else ""
         if len(lines) > limits.VAST_SOURCE:
             self.known.clear()  # The block has its statements, and the index to them is large.
         return block
+
+    def with_lines_joined(self, text: str) -> str:
+        """Where a syntax can continue a line, join the parts, and leave blank lines after them."""
+        return text
 
     def block(
         self, lines: Sequence[str], numbers: Sequence[int], path: str, macro: str | None = None
     ) -> Block:
         """Split some lines. There is one more number than lines, for the supplied END."""
-        texts = lines
-        whole: Sequence[str] = ()
-        if macro is None and len(lines) <= limits.VAST_SOURCE:
-            # Without comments far more lines are alike, though the others take more room.
-            codes = re.findall(self._code_pattern, "\n".join([*lines, ""]))
-            texts = [code or line for code, line in zip(codes, lines, strict=True)]
-            whole = (*lines, self.end.text)
         statements, characters = [], 0
-        for text in texts:
+        for text in lines:
             statement = self.known.get(text) or self._add(text)
             statements.append(statement)
             characters += len(statement.operands)
         statements.append(self.end)
         work = len(statements) + characters // limits.CHARACTERS_PER_UNIT
-        return Block(statements, numbers, path, macro, work, whole)
+        return Block(statements, numbers, path, macro, work)
 
     def with_comments(self, block: Block, start: int, stop: int) -> Sequence[Statement]:
         """Some of a block's statements, each with the whole text of its line."""
-        statements = block.statements[start:stop]
-        if not block.lines:
-            return statements
-        pairs = zip(statements, block.lines[start:stop], strict=True)
-        return [each if each.text == line else self.statement(line) for each, line in pairs]
+        statements = []
+        for index in range(start, stop):
+            statement, line = block.statements[index], block.line(index)
+            statements.append(statement if statement.text == line else self.statement(line))
+        return statements

@@ -111,7 +111,8 @@ class Syntax:
         self.not_in_instructions = section.get("not_in_instructions", "")
         self.one_sign = section.get("one_sign", False)
         self.is_signed = section.get("signed", True)
-        operations = binary_operations(self.bits, self.is_signed, self.true)
+        counts_wrap = section.get("shift_counts_wrap", False)
+        operations = binary_operations(self.bits, self.is_signed, self.true, counts_wrap)
         self.unary: dict[str, Unary] = {}
         self.binary: dict[str, Binary] = {}
         for rank, row in enumerate(reversed(section.sections("ranks")), start=1):

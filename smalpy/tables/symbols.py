@@ -1,7 +1,6 @@
 """The symbol table."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from smalpy.source.stack import Place
 from smalpy.tables.pool import StringPool
@@ -49,14 +48,15 @@ class SymbolTable:
     def __init__(self, pool: StringPool) -> None:
         self.pool = pool
         self.entries: dict[str, Symbol] = {}
-        self.lookup = cache(self._find)
+        self._by_spelling: dict[str, Symbol] = {}
 
-    def _find(self, spelling: str) -> Symbol:
+    def lookup(self, spelling: str) -> Symbol:
         """Find a symbol, entering it if it is new."""
-        name = self.pool[spelling]
-        symbol = self.entries.get(name)
+        symbol = self._by_spelling.get(spelling)
         if symbol is None:
-            symbol = self.entries[name] = Symbol(name)
+            name = self.pool[spelling]
+            symbol = self.entries.get(name) or Symbol(name)
+            self.entries[name] = self._by_spelling[spelling] = symbol
         return symbol
 
     def clear_marks(self) -> None:

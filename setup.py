@@ -6,7 +6,7 @@ from setuptools import setup
 
 COMPILED = {
     "assembler": "blocks conditionals data definitions handlers instructions labels leaving "
-    "location macros objects onepass smal_macros state transcript",
+    "location macros objects onepass outcomes smal_macros state transcript",
     "cpu": "encoder fields operands pseudo",
     "link": "image objectfile",
     "listing": "columns lines pages smal_style",

@@ -125,3 +125,7 @@ def test_incbin_counts_as_an_input(write):
     result = smalpy.assemble(text='incbin "blob",2,3\nincbin "blob",8', target="8088")
     assert result.code == b"\2\3\4\x08\x09"
     assert "blob" in result.files
+
+
+def test_a_shift_count_is_taken_modulo_64():
+    assert image("db 1 << 65, 256 >> 68", "8088") == bytes([2, 16])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from smalpy.tables.tablefile import Section
@@ -13,6 +14,7 @@ _TOKEN = re.compile(r"\w+'?|\S")
 _WIDEST = 64
 
 
+@lru_cache(1024)
 def tokens_of(text: str) -> tuple[str, ...]:
     """Words and single marks. Blanks and letter case never matter."""
     return tuple(_TOKEN.findall(text.upper()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from smalpy.cpu.fields import Field, tokens_of
@@ -22,8 +23,8 @@ class _Node:
     """A trie of variants, so that those with a common start are matched together."""
 
     def __init__(self) -> None:
-        self.by_token: dict[str, _Node] = {}
-        self.by_field: dict[Field, _Node] = {}
+        self.by_token: dict[str, _Node] = defaultdict(_Node)
+        self.by_field: dict[Field, _Node] = defaultdict(_Node)
         self.variants: list[int] = []
 
 
@@ -40,10 +41,10 @@ class Group(dict[str, list[Reading]]):
             node = self._root
             for part in variant.parts:
                 if isinstance(part, Field):
-                    node = node.by_field.setdefault(part, _Node())
+                    node = node.by_field[part]
                 else:
                     for token in tokens_of(part):
-                        node = node.by_token.setdefault(token, _Node())
+                        node = node.by_token[token]
             node.variants.append(index)
 
     def __missing__(self, shape: str) -> list[Reading]:

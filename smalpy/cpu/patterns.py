@@ -28,6 +28,8 @@ class Variant(NamedTuple):
 
 
 def concatenate(variants: Sequence[Variant]) -> Variant:
+    if len(variants) == 1:
+        return variants[0]
     parts: tuple[Part, ...] = ()
     leaves: tuple[Field, ...] = ()
     bits, holes = {}, {}
@@ -47,13 +49,11 @@ def text_variant(text: str) -> Variant:
 
 def split_at_commas(pattern: str) -> list[str]:
     """Split at the commas that no brackets enclose."""
-    groups, depth = [""], 0
-    for character in pattern:
-        depth += (character in "([") - (character in ")]")
-        if character == "," and not depth:
-            groups.append("")
-        else:
-            groups[-1] += character
+    groups: list[str] = []
+    depth = 0
+    for piece in pattern.split(","):
+        groups.append(f"{groups.pop()},{piece}" if depth else piece)
+        depth += piece.count("(") + piece.count("[") - piece.count(")") - piece.count("]")
     return [group.strip() for group in groups] if pattern.strip() else []
 
 

@@ -1,0 +1,82 @@
+"""Work that is remembered must give what doing it afresh would."""
+
+import pytest
+from support import image, messages, only_diagnostic
+
+import smalpy
+
+PAIR = " MACRO PAIR =X, =Y\n B X, Y\n ENDMAC\n MACRO BOTH P\n PAIR P, 9\n ENDMAC\n"
+
+
+def test_a_repeated_call_sees_a_variable_change():
+    text = f"{PAIR}V = 1\n BOTH V\n BOTH V\nV = 2\n BOTH V"
+    assert image(text) == bytes([1, 9, 1, 9, 2, 9])
+
+
+def test_a_repeated_call_sees_an_inner_macro_change():
+    text = f"{PAIR} BOTH 1\n BOTH 1\n MACRO PAIR =X, =Y\n B Y, X\n ENDMAC\n BOTH 1"
+    assert image(text) == bytes([1, 9, 1, 9, 9, 1])
+
+
+def test_a_repeated_call_sees_the_location_counter():
+    assert image(f"{PAIR}. = 0\n BOTH .\n BOTH .") == bytes([0, 9, 2, 9])
+
+
+def test_a_call_above_an_inner_definition_stays_an_error():
+    text = " MACRO OUTER\n INNER\n ENDMAC\n OUTER\n MACRO INNER\n B 1\n ENDMAC\n OUTER\n OUTER"
+    assert [each.partition(":")[0] for each in messages(text)] == ["4"]
+
+
+@pytest.mark.parametrize("body", [" B 256", " B 1 2", " B 1,", " ERROR no", "L: B 1", " ENDIF"])
+def test_each_call_reports_its_own_fault(body):
+    lines = {each.partition(":")[0] for each in messages(f" MACRO M\n{body}\n ENDMAC\n M\n M\n M")}
+    assert lines >= {"5", "6"}
+
+
+def test_a_repeated_call_is_listed_when_expansions_are_turned_on():
+    listing = smalpy.assemble(text=f"{PAIR} BOTH 1\n BOTH 1\n LIST 2\n BOTH 1").listing
+    assert listing.count("B 1, 9") == 1
+
+
+def test_a_repeated_call_sees_a_definition_come_and_go():
+    text = "%macro m 0\n nop\n%endmacro\n m\n m\n%define nop cli\n m\n nop\n%undef nop\n m\n nop"
+    assert image(text, "8088") == bytes.fromhex("90 90 FA FA 90 90")
+
+
+def test_a_macro_named_after_an_instruction_leaves_it_known_operands():
+    text = "%macro push 2\n push %1\n push %2\n%endmacro\n pop ax\n push ax\n push ax,bx"
+    assert image(text, "8088") == bytes.fromhex("58 50 50 53")
+
+
+def test_a_long_false_branch_is_skipped_alike_each_time():
+    branch = " B 1\n" * 20
+    text = f" MACRO M\n IF V = 0\n{branch} ELSE\n B 2\n ENDIF\n ENDMAC\nV = 1\n M\n M\nV = 0\n M"
+    assert image(text) == bytes([2, 2, *[1] * 20])
+
+
+@pytest.mark.parametrize(
+    ("target", "text", "column"),
+    [
+        ("8080", " MVI B,1\n ADI 300\n MVI A,300", 8),
+        ("8088", " int 300\n mov al,300", 9),
+        ("hawk", "R = 0\n ADDSI 1,99\n ADD 1,1,99", 10),
+    ],
+)
+def test_an_operand_met_before_is_blamed_at_its_own_column(target, text, column):
+    assert smalpy.assemble(text=text, target=target).diagnostics[-1].column == column
+
+
+def test_lines_that_differ_only_in_comments_keep_them():
+    text = " NOP ;one\n NOP ;two\n FOO ;three\n FOO ;four"
+    result = smalpy.assemble(text=text, target="8080")
+    assert all(word in result.listing for word in (";one", ";two"))
+    assert [each.excerpt.text for each in result.diagnostics] == [" FOO ;three", " FOO ;four"]
+
+
+def test_a_macro_body_keeps_its_comments():
+    text = " MACRO M X\n B X ;holds X\n ENDMAC\n LIST 1\n M 7"
+    assert "B 7 ;holds 7" in smalpy.assemble(text=text).listing
+
+
+def test_an_error_directive_has_the_rest_of_its_own_line():
+    assert only_diagnostic(" IF 0\n ERROR a;b\n ENDIF\n ERROR a;c").message.endswith("a;c")

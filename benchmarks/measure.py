@@ -17,7 +17,7 @@ SHORT_RUN_MS = 200  # One this short is cheap, and noisy, so it is timed more of
 IN_LIBRARY = (
     "import glob, smalpy, time; t = time.process_time(); {}; print(time.process_time() - t)"
 )
-CHECK = "import pathlib, smalpy; read = lambda name: pathlib.Path(name).read_bytes(); assert {}"
+CHECK = "import smalpy, sys; sys.path.append(sys.argv[1]); from outputs import *; assert {}"
 
 
 class Usage(NamedTuple):
@@ -58,7 +58,8 @@ def _run(command: list[str], folder: Path, expected_status: int) -> Usage:
 def measure(workload: Workload, folder: Path, seed: int, runs: int) -> Timing:
     workload.prepare(folder, seed)
     command = best_run([SMALPY, *workload.arguments], folder, runs, workload.status)
-    if subprocess.call([sys.executable, "-c", CHECK.format(workload.check)], cwd=folder):
+    check = [sys.executable, "-c", CHECK.format(workload.check), Path(__file__).resolve().parent]
+    if subprocess.call(check, cwd=folder):
         raise SystemExit(f"{workload.name}: the output is wrong")
     library = [sys.executable, "-c", IN_LIBRARY.format(workload.library)]
     library_runs = bool(workload.library) * (1 if command.cpu_ms > LONG_RUN_MS else runs)

@@ -22,7 +22,7 @@ class Workload(NamedTuple):
     prepare: Callable[[Path, int], None]  # Writes the inputs into a folder, given a seed.
     arguments: list[str]
     library: str  # The same job as a Python statement, if the library does it.
-    check: str  # A Python expression, true if the outputs are right. See `measure.CHECK`.
+    check: str  # A Python expression, true if the outputs are right. See outputs.py.
     peer: list[str] | None = None  # A command that does it too, and writes the same bytes.
     status: int = 0
 
@@ -60,7 +60,7 @@ def assembly_workloads() -> Iterator[Workload]:
                 partial(_generate, "gen_smal.py", [kind, lines], "x.a"),
                 ["x.a"],
                 "smalpy.assemble('x.a').listing",
-                "read('x.l').endswith(b'no errors\\n') and read('x.o').startswith(b'R=.')",
+                "listing_agrees('x.l', 'x.a', 'x.o')",
             )
     same = "read('ours') == read('expected')"
     for target, space in SPACE.items():
@@ -79,16 +79,20 @@ def assembly_workloads() -> Iterator[Workload]:
 
 
 def listing_workloads() -> Iterator[Workload]:
-    endings = {"text": b"no errors", "pdf": b"%%EOF", "html": b"</html>"}
+    checks = {
+        "text": "listing_agrees('x.text', 'x.a', 'x.o')",
+        "pdf": "shows_every_label(pdf_text('x.pdf'), 'x.a')",
+        "html": "shows_every_label(read('x.html').decode(), 'x.a')",
+    }
     for lines in (200, 5_000, 50_000):
-        for medium, ending in endings.items():
+        for medium, check in checks.items():
             detail = True if medium == "text" else "full"
             yield Workload(
                 f"listing {medium} {lines}",
                 partial(_generate, "gen_smal.py", ["data", lines], "x.a"),
                 ["x.a", "-l", f"x.{medium}"],
                 f"smalpy.assemble('x.a', listing={detail!r}).write_listing({medium!r})",
-                f"read('x.{medium}').rstrip().endswith({ending!r})",
+                check,
             )
 
 

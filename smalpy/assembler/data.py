@@ -113,7 +113,7 @@ class _DataReader:
 
 @handles(OpType.DATA, raw=True)
 def data(parser: Parser, opcode: Opcode) -> Action:
-    reader: _DataReader = opcode.reader
+    reader: _DataReader | None = opcode.reader
     if reader is None:
         reader = opcode.reader = _DataReader(parser, opcode)
     return reader.parse(parser)

@@ -6,7 +6,8 @@ from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
 from smalpy.cpu.encoder import Code, encode_shortest
-from smalpy.cpu.matcher import Match, Mnemonic, Shapes
+from smalpy.cpu.matcher import Match, Mnemonic
+from smalpy.cpu.row_trie import Shapes
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import UsageError
 from smalpy.syntax.expressions import Constant, Expression, Reference

@@ -9,8 +9,9 @@ from typing import Literal
 
 from smalpy.cpu.fields import tokens_of
 from smalpy.cpu.groups import Group
-from smalpy.cpu.matcher import Mnemonic, RowTrie
+from smalpy.cpu.matcher import Mnemonic
 from smalpy.cpu.patterns import HOLE, OperandTypes
+from smalpy.cpu.row_trie import RowTrie
 from smalpy.cpu.rows import Row
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import Item, offset_of

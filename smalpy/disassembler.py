@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from smalpy.cpu.fields import tokens_of
 from smalpy.cpu.groups import VALUE
 from smalpy.cpu.matcher import Match
 from smalpy.cpu.patterns import split_at_commas
-from smalpy.cpu.rows import Form
+from smalpy.cpu.rows import Form, Row
 from smalpy.cpu.writing import operand_value, write_instruction, write_number
 from smalpy.diagnostics.render import printable
 from smalpy.link.loading import Stretch
@@ -39,6 +40,11 @@ def _preference(template: Template) -> tuple[int, int, bool]:
     return bool(row.prefix_rank), 0 if template.form.leaves else -1, row.is_alias
 
 
+def _has_relative_form(row: Row) -> bool:
+    """Whether a row has a form that takes only addresses, and counts from the instruction."""
+    return any(field.relative and field.only for form in row.forms() for field in form.leaves)
+
+
 class Disassembler:
     def __init__(self, target: Target) -> None:
         self._target = target
@@ -48,10 +54,12 @@ class Disassembler:
         # Where all instructions are even, say, data does not put the sweep out of step.
         self._step = math.gcd(*[each.form.size for each in usable]) or 1
         self._mask = (1 << target.syntax.bits) - 1
+        self._bits = target.address_bits
         self._digits = hex_digits(target.address_bits)
-        self._matches: dict[tuple[Form, tuple[int, ...]], Match | None] = {}
+        self._matches: dict[tuple[object, ...], Match | None] = {}
         self._known: dict[Sequence[int], str] = {}  # Instructions that are the same anywhere.
         self._known_sizes: dict[int, int] = {}
+        self._has_relative_form = cache(_has_relative_form)
 
     def source(self, stretches: Sequence[Stretch]) -> str:
         swept = [list(self._sweep(stretch)) for stretch in stretches]
@@ -97,12 +105,12 @@ class Disassembler:
         for decoded in self._decoder.readings(cells):
             form, codes, numbers = decoded
             own = cells[: form.size]
-            values = [
-                operand_value(field, number, address, form.size, self._target.address_bits)
-                for field, number in zip(form.leaves, numbers, strict=True)
-            ]
-            leaves = [leaf for leaf, field in enumerate(form.leaves) if field.takes_label]
-            named = {leaf: values[leaf] for leaf in leaves if values[leaf] in labels}
+            values, leaves = [*numbers], form.label_leaves
+            for leaf, field in form.holes if form.is_relative else ():
+                values[leaf] = operand_value(field, values[leaf], address, form.size, self._bits)
+            named = (
+                {leaf: values[leaf] for leaf in leaves if values[leaf] in labels} if labels else {}
+            )
             if (labels and (not named or form.size != len(cells))) or not self._assembles_back(
                 decoded, values, named, address, own
             ):
@@ -121,10 +129,10 @@ class Disassembler:
 
     def _other_targets(self, cells: Sequence[int], address: int, form: Form) -> list[int]:
         """Where a plain number is an offset, as on the LC-3, another form may take a label."""
-        if not any(field.only for field in form.leaves):
+        if not self._has_relative_form(form.row):
             return []
         return [
-            operand_value(field, number, address, len(cells), self._target.address_bits)
+            operand_value(field, number, address, len(cells), self._bits)
             for other, _, numbers in self._decoder.readings(cells)
             for field, number in zip(other.leaves, numbers, strict=True)
             if other.row is form.row and field.relative
@@ -146,12 +154,10 @@ class Disassembler:
         is_guessed = match.size_varies and any(value > address for value in named.values())
         if is_guessed and (self._target.sizing == "pad" or match.hopeful.size != form.size):
             return False
-        heads, kind = len(form.row.head.leaves), Address if self._syntax.tracks_addresses else int
+        kind = Address if self._syntax.tracks_addresses else int
         kept = (1 << self._syntax.result_bits) - 1
         given = [
-            kind(value) if leaf in named else value & kept
-            for leaf, (field, value) in enumerate(zip(form.leaves, values, strict=True))
-            if leaf >= heads and not field.is_keyword
+            kind(values[leaf]) if leaf in named else values[leaf] & kept for leaf, _ in form.holes
         ]
         encoder, code = encode_shortest(match.encoders, given, Position(address, None, self._mask))
         if isinstance(code, Misfit) or encoder.form.row.warning:
@@ -161,30 +167,25 @@ class Disassembler:
     def _match(self, decoded: Decoded) -> Match | None:
         """What the assembler would find for the text of this form, whatever its numbers are."""
         form, codes, _ = decoded
-        heads = len(form.row.head.leaves)
-        words = tuple(
-            code if leaf < heads or field.is_keyword else 0
-            for leaf, (field, code) in enumerate(zip(form.leaves, codes, strict=True))
-        )
-        if (form, words) not in self._matches:
-            holes = {
-                leaf: f" {VALUE} "
-                for leaf, field in enumerate(form.leaves)
-                if leaf >= heads and not field.is_keyword
-            }
+        words = [*codes]
+        for leaf, _ in form.holes:
+            words[leaf] = 0
+        key = form, *words
+        if key not in self._matches:
+            holes = {leaf: f" {VALUE} " for leaf, _ in form.holes}
             name, operands = write_instruction(form, codes, codes, self._syntax, holes)
             mnemonic = self._cpu.by_upper_case.get(name.upper())
             shapes = tuple(" ".join(tokens_of(each)) for each in split_at_commas(operands))
-            self._matches[form, words] = mnemonic.match(shapes) if mnemonic else None
-        return self._matches[form, words]
+            self._matches[key] = mnemonic.match(shapes) if mnemonic else None
+        return self._matches[key]
 
     def _lines(self, pieces: Sequence[Piece], labels: set[int]) -> Iterator[str]:
-        cell_format = f"%0{hex_digits(self._cpu.cell)}X"
+        address_format, cell_format = f"%0{self._digits}X ", f" %0{hex_digits(self._cpu.cell)}X"
         for address, cells, text, _ in self._with_data_joined(pieces, labels):
             if address in labels:
                 yield self._syntax.writing.label.format(self._label(address))
-            comment = f"{address:0{self._digits}X}  {' '.join([cell_format % c for c in cells])}"
-            yield f"{_INDENT}{text:{_COMMENT_COLUMN}} ; {comment}"
+            comment = (address_format + cell_format * len(cells)) % (address, *cells)
+            yield f"{_INDENT}{text.ljust(_COMMENT_COLUMN)} ; {comment}"
 
     def _with_data_joined(self, pieces: Sequence[Piece], labels: set[int]) -> Iterator[Piece]:
         for is_code, group in groupby(pieces, lambda piece: bool(piece.text)):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from smalpy.cpu.rows import Form
 from smalpy.cpu.table import Cpu
 
+_FEW = 4  # Fewer templates than this are quicker to try than to narrow.
+
 
 class Decoded(NamedTuple):
     form: Form
@@ -25,20 +27,24 @@ class Template:
             for cells, _, placements in form.layouts
         ]
         self.masks = [~cell & (1 << cpu.cell) - 1 for cell in cpu.cells_of(fields)]
+        tests = enumerate(zip(self.masks, self.constants, strict=True))
+        self._tests = [(position, mask, constant) for position, (mask, constant) in tests if mask]
 
     def decode(self, cells: Sequence[int]) -> Decoded | None:
         """Read the form from the start of some cells, if they hold it."""
         form = self.form
         if len(cells) < form.size:
             return None
-        for cell, mask, constant in zip(cells, self.masks, self.constants, strict=False):
-            if cell & mask != constant:
+        for position, mask, constant in self._tests:
+            if cells[position] & mask != constant:
                 return None
         cpu = form.row.cpu
         codes, seen = [0] * len(form.leaves), [0] * len(form.leaves)
         position = 0
         for width, _, placements in form.layouts:
-            item = cpu.value_of(cells[position : position + width]) if placements else 0
+            item = (
+                cells[position] if width == 1 else cpu.value_of(cells[position : position + width])
+            )
             position += width
             for leaf, right, mask, left in placements:
                 part = (item >> left & mask) << right
@@ -46,9 +52,9 @@ class Template:
                     return None  # A field that is stored twice disagrees with itself.
                 codes[leaf] |= part
                 seen[leaf] |= mask << right
-        numbers = []
-        for field, code in zip(form.leaves, codes, strict=True):
-            number = field.decode(code)
+        numbers: list[int] = []
+        for field in form.leaves:
+            number = field.decode(codes[len(numbers)])
             if number is None:
                 return None
             numbers.append(number)
@@ -75,20 +81,21 @@ class _Branch:
             self._mask |= template.masks[depth] if depth < len(template.masks) else 0
         # Looking at all the bits of a wide cell would make a branch for every instruction.
         self._mask &= -1 << max(self._mask.bit_length() - 8, 0)
+        self._tests = [
+            (each, each.masks[depth], each.constants[depth] & self._mask)
+            if depth < len(each.masks)
+            else (each, 0, 0)
+            for each in (templates if len(templates) >= _FEW else ())
+        ]
         self._children: dict[int, _Branch] = {}
 
     def narrowed(self, cells: Sequence[int]) -> Sequence[Template]:
         depth = self._depth
-        if depth == len(cells) or len(self.templates) < 4 or not self._mask:
+        if depth == len(cells) or not self._tests or not self._mask:
             return self.templates
         key = cells[depth] & self._mask
         if key not in self._children:
-            agreeing = [
-                each
-                for each in self.templates
-                if depth >= len(each.masks)
-                or key & each.masks[depth] == each.constants[depth] & self._mask
-            ]
+            agreeing = [each for each, mask, constant in self._tests if key & mask == constant]
             self._children[key] = _Branch(agreeing, depth + 1)
         return self._children[key].narrowed(cells)
 

@@ -12,6 +12,7 @@ from smalpy.tables.values import signed
 
 _TOKEN = re.compile(r"\w+'?|\S")
 _WIDEST = 64
+_NARROW = 12  # A field of so few bits can remember all its codes.
 
 
 @lru_cache(1024)
@@ -50,6 +51,7 @@ class Field:
             self.members or self.excluded or self.special_codes
         )
         self._mask = (1 << self.bits) - 1
+        self._decoded: dict[int, int] = {}
         self._check_capacity(spec)
         self.by_upper_case = {name.upper(): number for name, number in self.names.items()}
         self.phrases = {tokens_of(name): self.code(number) for name, number in self.names.items()}
@@ -128,9 +130,13 @@ class Field:
         """A number that has this code, if any has."""
         if self.is_plain and self.low <= code <= self.high:
             return code
+        if code in self._decoded:
+            return self._decoded[code]
         plain = code * self.scale + self.bias
         for number in (plain, plain - self.span, *self.special_codes):
             if self.code(number) == code:
+                if self.bits <= _NARROW:
+                    self._decoded[code] = number
                 return number
         return None
 

@@ -157,6 +157,11 @@ class Form:
         if row.encoding and not self.size:
             row.spec.fail("the row has no bits")
 
+    @cached_property
+    def label_leaves(self) -> list[int]:
+        """Those where a disassembly may put a label."""
+        return [leaf for leaf, field in enumerate(self.leaves) if field.takes_label]
+
     def _lay_out(self, terms: Sequence[Term]) -> Layout | None:
         row = self.row
         constant = bits = 0

@@ -7,7 +7,6 @@ from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
 from smalpy.cpu.encoder import Code, encode_shortest
 from smalpy.cpu.matcher import Match, Mnemonic
-from smalpy.cpu.row_trie import Shapes
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import UsageError
 from smalpy.syntax.expressions import Constant, Expression, Reference
@@ -96,12 +95,12 @@ def _blank(cells: int) -> Code:
 @handles(OpType.INSTRUCTION, raw=True)
 def instruction(parser: Parser, opcode: Opcode) -> Action:
     mnemonic: Mnemonic = opcode.options["mnemonic"]
-    shapes: Shapes = ()
+    shapes = []
     expressions: list[Expression] = []
     for operand in opcode.reader.read():
-        shapes += (operand.shape,)
+        shapes.append(operand.shape)
         expressions += operand.expressions
-    match = mnemonic.match(shapes)
+    match = mnemonic.match(tuple(shapes))
     if parser.flaws or not match.encoders:
         return _faulty(parser, mnemonic, match)
     if match.size_varies:

@@ -220,18 +220,18 @@ class _Call:
 
     def with_values(self, state: Pass) -> Outcome | None:
         texts = []
-        readings: tuple[Reading, ...] = ()
+        readings: list[Reading] = []
         for each in self.arguments:
             if type(each) is str:
                 texts.append(each)
                 continue
             texts.append(each.text(state))
             if (symbol := each.symbol) and symbol.is_set and symbol.value is not None:
-                readings += ((symbol, symbol.value),)
+                readings.append((symbol, symbol.value))
             else:
                 state.forgo_outcome()
         if state.frame.outcomes is not None:
-            state.frame.outcomes.append(Outcome((), 0, readings))
+            state.frame.outcomes.append(Outcome((), 0, tuple(readings)))
         return expand(state, self.macro.block_for(state, tuple(texts)))
 
 

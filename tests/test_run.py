@@ -59,6 +59,8 @@ def test_the_examples_as_source_and_as_images(cli, files, output):
     for image in ("x.hex", "x.o" if target == "hawk" else "x.obj" if target == "lc3" else "x.com"):
         assert cli("link", *paths, "-t", target, "-o", image).status == 0
         assert cli("run", image, "-t", target, "--input", "") == (0, output, "")
+    assert cli("link", *paths, "-t", target, "-f", "srec", "-o", "x.s28").status == 0
+    assert cli("run", "x.s28", "-t", target, "--input", "") == (0, output, "")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-_TEXT_COLUMN = 36
 _CODE_COLUMNS = slice(10, 28)
 _WIDTHS = {"B": 1, "H": 2, "T": 3, "W": 4}
 
@@ -15,7 +14,7 @@ def read(name: str) -> bytes:
 def listing_agrees(listing: str, source: str, object_file: str) -> bool:
     """Whether a SMAL listing has every line of its source, and every item of its object file."""
     rows = Path(listing).read_text().splitlines()
-    texts = (row[_TEXT_COLUMN:] for row in rows)
+    texts = (row[_CODE_COLUMNS.stop :].lstrip().partition("  ")[2] for row in rows)
     has_lines = all(line in texts for line in Path(source).read_text().splitlines())
     listed = [
         (len(digits) // 2, int(digits, 16))

@@ -30,7 +30,8 @@ class Workload(NamedTuple):
 def _generate(script: str, arguments: list[object], name: str, folder: Path, seed: int) -> None:
     # In a process of its own, because children inherit this one's peak memory figure.
     command = [sys.executable, Path(__file__).with_name(script), *map(str, [*arguments, seed])]
-    (folder / name).write_bytes(subprocess.check_output(command, cwd=folder))
+    with open(folder / name, "wb") as file:
+        subprocess.check_call(command, cwd=folder, stdout=file)
 
 
 def _made(kind: str, size: int) -> Callable[[Path, int], None]:

@@ -16,7 +16,6 @@ from smalpy.cli.finish import (
 from smalpy.cli.outputs import STANDARD_OUTPUT, Output
 from smalpy.errors import UsageError
 from smalpy.listing.options import medium_of
-from smalpy.results import Assembled
 from smalpy.source.reading import read_text, to_bytes
 from smalpy.targets import choose_target, load_target
 
@@ -43,6 +42,7 @@ def _assemble(options: Namespace, path: str) -> int:
     is_usual = target.syntax.is_relocatable and not options.no_listing
     listing_paths, how = options.listings or [f"{stem}.l"] * is_usual, listing_options(options)
     is_full = any(how.needs_document(medium_of(each)) for each in listing_paths)
+    printout_paths = _printout_paths(options, stem) if target.output.has_printout else []
     result = assemble(
         path,
         text=text,
@@ -50,14 +50,17 @@ def _assemble(options: Namespace, path: str) -> int:
         format=chosen_format(options),
         use_folders=options.use_folders,
         defines=dict(options.defines),
-        listing="full" if is_full else bool(listing_paths) or target.output.has_printout,
+        listing="full" if is_full else bool(listing_paths or printout_paths),
     )
     code_path = options.output or stem + result.suffix
     reports = listings(result, listing_paths, how)
     if options.dump:
         reports.append(Output(f"{stem}.d", to_bytes(result.dump)))
-    if target.output.has_printout:
-        reports += _printouts(options, result, code_path, f"{stem}.DMP")
+    if printout_paths:
+        from smalpy.listing.text import printout
+
+        data = to_bytes(printout(result.assembly, result.image, code_path, options.fast))
+        reports += [Output(each, data) for each in printout_paths]
     return finish(options, path, result, code_path, reports)
 
 
@@ -68,10 +71,7 @@ def _with_suffix(path: str, suffix: str) -> str:
     return next(filter(os.path.isfile, (path + suffix, path + suffix.lower())), path + suffix)
 
 
-def _printouts(options: Namespace, result: Assembled, code_path: str, copy: str) -> list[Output]:
-    from smalpy.listing.text import printout
-
-    data = to_bytes(printout(result.assembly, result.image, code_path, options.fast))
+def _printout_paths(options: Namespace, stem: str) -> list[str]:
     is_screen_taken = STANDARD_OUTPUT in (options.output, options.depfile, *options.listings)
     paths = [] if is_screen_taken or options.json or options.no_listing else [STANDARD_OUTPUT]
-    return [Output(path, data) for path in paths + [copy] * options.copy_screen]
+    return paths + [f"{stem}.DMP"] * options.copy_screen

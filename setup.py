@@ -5,7 +5,7 @@ import os
 from setuptools import setup
 
 COMPILED = {
-    "assembler": "blocks conditionals data definitions handlers instructions labels leaving "
+    "assembler": "blocks calls conditionals data definitions handlers instructions labels leaving "
     "location macros objects onepass outcomes smal_macros state transcript",
     "cpu": "encoder fields groups operands pseudo row_trie",
     "link": "image objectfile",

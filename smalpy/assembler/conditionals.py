@@ -17,7 +17,8 @@ _ONE_BRANCH = Bracketing(
 )
 
 
-def _test(parser: Parser, opcode: Opcode) -> Test:
+@handles(OpType.TEST)
+def test(parser: Parser, opcode: Opcode) -> Test:
     holds = TESTS[opcode.options.get("test", "always")](parser)
     if not opcode.options.get("negated"):
         return holds
@@ -26,12 +27,9 @@ def _test(parser: Parser, opcode: Opcode) -> Test:
     return lambda state: not holds(state)
 
 
-handles(OpType.TEST)(_test)
-
-
 @handles(OpType.IF)
 def if_(parser: Parser, opcode: Opcode) -> Action:
-    holds = _test(parser, opcode)
+    holds = test(parser, opcode)
     return _DECIDED_IFS.get(holds) or _branching(holds)
 
 

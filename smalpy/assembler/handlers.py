@@ -6,6 +6,7 @@ action. The action runs each time a pass assembles such a statement.
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import TypeVar
 
 from smalpy import limits
 from smalpy.assembler.state import Pass, in_line
@@ -19,14 +20,15 @@ from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.values import join
 
 Handler = Callable[[Parser, Opcode], Action]
+H = TypeVar("H", bound=Handler)
 
 _REMEMBERED = 20_000  # Operand texts, for each opcode.
 
 # The modules that register handlers, the most often needed first.
 _MODULES = (
     "instructions", "data", "location", "definitions", "leaving", "files", "linkage", "unknown",
-    "listing_control", "conditionals", "flags", "macros", "nested", "text_macros", "repeats",
-    "mac_macros", "nasm_macros",
+    "listing_control", "conditionals", "flags", "macros", "calls", "nested", "text_macros",
+    "repeats", "mac_macros", "nasm_macros",
 )  # fmt: skip
 
 
@@ -45,10 +47,10 @@ _HANDLERS = _Handlers()
 _TAKE_RAW_TEXT: set[OpType] = set()
 
 
-def handles(*types: OpType, raw: bool = False) -> Callable[[Handler], Handler]:
+def handles(*types: OpType, raw: bool = False) -> Callable[[H], H]:
     """Register a handler. One that is `raw` gets `parser.text`, with nothing read from it."""
 
-    def register(handler: Handler) -> Handler:
+    def register(handler: H) -> H:
         _TAKE_RAW_TEXT.update(types if raw else ())
         _HANDLERS.update(dict.fromkeys(types, handler))
         return handler

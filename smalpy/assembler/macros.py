@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from smalpy import limits
 from smalpy.assembler.blocks import Bracketing, arrive, skip_to_closing
 from smalpy.assembler.definitions import define_label
 from smalpy.assembler.handlers import handles
-from smalpy.assembler.outcomes import Outcome, Reading, expand
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Place, in_file, origin_of
@@ -31,7 +30,7 @@ _STYLE_MODULES = {
 _BODY = Bracketing({OpType.MACRO, OpType.REPEAT}, OpType.ENDMAC, Fault.MISSING_ENDMAC)
 
 
-class Computed:
+class ComputedText:
     """An argument whose text is worked out at the call, perhaps from just one symbol."""
 
     __slots__ = ("symbol", "text")
@@ -41,7 +40,7 @@ class Computed:
         self.symbol = symbol
 
 
-Argument = str | Computed
+Argument = str | ComputedText
 
 
 class Formal(NamedTuple):
@@ -186,7 +185,7 @@ def value_argument(parser: Parser) -> Argument:
         offset, base = value
         return f"{'REL(0)' if base == MODULE else base}+{offset}"
 
-    return Computed(text, expression.symbol if type(expression) is Reference else None)
+    return ComputedText(text, expression.symbol if type(expression) is Reference else None)
 
 
 @handles(OpType.ENDMAC)
@@ -202,44 +201,3 @@ def stray_endmac(parser: Parser, opcode: Opcode) -> Action:
             state.error_in_line(fault, (start, end), f"no macro is open for this {opcode.name}")
 
     return run
-
-
-class _Call:
-    __slots__ = ("arguments", "block", "macro")
-
-    def __init__(self, macro: Macro, arguments: tuple[Any, ...]) -> None:
-        self.macro = macro
-        self.arguments = arguments
-        self.block: Block | None = None
-
-    def with_texts(self, state: Pass) -> Outcome | None:
-        """Call a macro that has no local names, and so expands alike each time."""
-        if self.block is None:
-            self.block = self.macro.expansion(state, self.arguments)
-        return expand(state, self.block)
-
-    def with_values(self, state: Pass) -> Outcome | None:
-        texts = []
-        readings: list[Reading] = []
-        for each in self.arguments:
-            if type(each) is str:
-                texts.append(each)
-                continue
-            texts.append(each.text(state))
-            if (symbol := each.symbol) and symbol.is_set and symbol.value is not None:
-                readings.append((symbol, symbol.value))
-            else:
-                state.forgo_outcome()
-        if state.frame.outcomes is not None:
-            state.frame.outcomes.append(Outcome((), 0, tuple(readings)))
-        return expand(state, self.macro.block_for(state, tuple(texts)))
-
-
-@handles(OpType.CALL, raw=True)
-def call(parser: Parser, macro: Any) -> Action:
-    arguments = macro.style.arguments(parser, macro)
-    made = _Call(macro, tuple(arguments))
-    for argument in arguments:
-        if type(argument) is Computed:
-            return made.with_values
-    return made.with_values if macro.local_names else made.with_texts

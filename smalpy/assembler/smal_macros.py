@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from smalpy.assembler.macros import (
     Argument,
     Body,
-    Computed,
+    ComputedText,
     Formal,
     Heading,
     Macro,
@@ -129,7 +129,7 @@ def _list(parser: Parser) -> Argument:
         part = whole[max(_number(state, start) - 1, 0) :] if start else whole
         return from_bytes(part[: max(_number(state, count), 0)] if count else part)
 
-    return Computed(substring)
+    return ComputedText(substring)
 
 
 def _number(state: Pass, expression: Expression) -> int:

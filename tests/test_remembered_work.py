@@ -80,3 +80,8 @@ def test_a_macro_body_keeps_its_comments():
 
 def test_an_error_directive_has_the_rest_of_its_own_line():
     assert only_diagnostic(" IF 0\n ERROR a;b\n ENDIF\n ERROR a;c").message.endswith("a;c")
+
+
+def test_a_line_that_a_definition_rewrites_keeps_its_comment():
+    diagnostic = only_diagnostic("%define X 300\n mov al,X ; why", "8088")
+    assert diagnostic.excerpt.text == " mov al,300 ; why"

@@ -105,8 +105,8 @@ def origin_of(place: Place) -> Origin:
 def whole_line(place: Place, statement: Statement) -> str:
     """The line of a statement that stands at a place, or that `%define` has made of it."""
     frame, index = place
-    is_as_written = statement.text == frame.statements[index].text
-    return frame.block.line(index) if is_as_written else statement.text
+    comment = frame.block.line(index)[len(frame.statements[index].text) :]
+    return statement.text + comment if statement.text.endswith(";") else statement.text
 
 
 def outwards(place: Place) -> Iterator[Place]:

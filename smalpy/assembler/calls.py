@@ -50,4 +50,4 @@ def call(parser: Parser, macro: Opcode) -> Action:
     for argument in arguments:
         if type(argument) is ComputedText:
             return made.with_values
-    return made.with_values if macro.local_names else made.with_texts
+    return made.with_values if macro.body.local_names else made.with_texts

@@ -75,7 +75,7 @@ class _DataReader:
         if self._multiplier and written.upper().startswith(self._multiplier):
             parser.start(parser.text, parser.lexeme.lexpos + len(self._multiplier))
             count = _Count(parser.expression())
-            if not self._blanks_separate or parser.at_end:
+            if not self._blanks_separate:
                 parser.rest()
             return count
         if self._skips_empty and written in ("", ","):

@@ -116,8 +116,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
 def _constants(match: Match, expressions: list[Expression]) -> list[Value]:
     """The values known already. A register's name is that register, even if a label has it too."""
     values: list[Value] = []
-    position = 0
-    for _, field in match.encoders[0].form.holes:
+    for position, (_, field) in enumerate(match.encoders[0].form.holes):
         expression = expressions[position]
         if field.names and not field.redefinable and isinstance(expression, Reference):
             number = field.by_upper_case.get(expression.symbol.name.upper())
@@ -125,7 +124,6 @@ def _constants(match: Match, expressions: list[Expression]) -> list[Value]:
                 expression = expressions[position] = Constant(number, expression.span)
         if type(expression) is Constant:
             values.append(expression.value)
-        position += 1
     return values
 
 

@@ -91,18 +91,15 @@ class Macro(Opcode):
         last = min(index + 1 + count, len(numbers) - 1)
         self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
         self._expansions: dict[tuple[str, ...], Block] = {}
-        self._path = frame.block.path
-        self.local_names = body.local_names
         self._template = "\n".join(body.templates)
-        self._is_empty = not body.templates
         slots = [template.count("{") for template in body.templates]
         self._slots, self._most_slots = sum(slots), max(slots, default=0)
 
     def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
-        if self.local_names:
+        if self.body.local_names:
             state.forgo_outcome()
             first = state.local_names + 1
-            state.local_names += self.local_names
+            state.local_names += self.body.local_names
             arguments += tuple([f"??{n:04}" for n in range(first, state.local_names + 1)])
         block = self._expansions.get(arguments)
         if block is None:
@@ -113,8 +110,9 @@ class Macro(Opcode):
         if len("".join(arguments)) * self._slots > limits.EXPANDED_LINE_LENGTH:
             self._check_size(state, max(map(len, arguments)))
         text = self._template.format(*arguments)
-        lines = [] if self._is_empty else text.split("\n")
-        block = state.job.splitter.block(lines, self.line_numbers, self._path, self.name)
+        lines = text.split("\n") if self.body.templates else []
+        path = self.defined_at[0].block.path
+        block = state.job.splitter.block(lines, self.line_numbers, path, self.name)
         state.spend(block.work * limits.PARSING_COST + len(text) // limits.CHARACTERS_PER_UNIT)
         return block
 

@@ -44,10 +44,9 @@ def check_table(cpu: Cpu, syntax: Syntax, rows: Sequence[Row]) -> None:
 
 
 def _codes_for_matching(form: Form) -> tuple[int | None, ...]:
-    heads = len(form.row.head.leaves)
+    holes = dict(form.holes)
     return tuple(
-        _sample_codes(field)[0] if field.is_keyword or leaf < heads else None
-        for leaf, field in enumerate(form.leaves)
+        None if leaf in holes else _sample_codes(field)[0] for leaf, field in enumerate(form.leaves)
     )
 
 

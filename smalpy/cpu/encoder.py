@@ -95,7 +95,7 @@ class Encoder:
                 code = codes[leaf] = self._code(position, field, value, site)
                 if not isinstance(code, int):
                     return code
-            position += 1
+            position += 1  # noqa: SIM113 (for so few rounds, `enumerate` is slower)
         forbidden = self.form.forbidden
         if forbidden and all(codes[leaf] == code for leaf, code in forbidden):
             return Misfit("combination", None)

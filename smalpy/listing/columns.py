@@ -25,7 +25,6 @@ class CodeColumns:
             self.fields = self._cell_fields
         self._formats = [f"%0{self._digits * width}X " for width in range(WIDEST_ITEM + 1)]
         absolute = [f" {each}" for each in self._formats]
-        self._relocatable = [f"+{each}" for each in self._formats]
         self._texts = ItemTexts(absolute, target.cpu.cell, self._relocatable_text)
 
     def _item_fields(self, chunks: Sequence[Chunk]) -> list[str]:
@@ -54,7 +53,7 @@ class CodeColumns:
         return fields[1:] or fields
 
     def _relocatable_text(self, width: int, value: Relocatable) -> str:
-        return self._relocatable[width] % (value[0] & ((1 << self._target.cpu.cell * width) - 1))
+        return "+" + self._texts[width, value[0]][1:]
 
     def _cell_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         rows: list[tuple[int, list[int]]] = []

@@ -1,6 +1,7 @@
 """The symbol table."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from smalpy.source.stack import Place
 from smalpy.tables.pool import StringPool
@@ -48,15 +49,14 @@ class SymbolTable:
     def __init__(self, pool: StringPool) -> None:
         self.pool = pool
         self.entries: dict[str, Symbol] = {}
-        self._by_spelling: dict[str, Symbol] = {}
+        self.lookup = cache(self._find)
 
-    def lookup(self, spelling: str) -> Symbol:
+    def _find(self, spelling: str) -> Symbol:
         """Find a symbol, entering it if it is new."""
-        symbol = self._by_spelling.get(spelling)
+        name = self.pool[spelling]
+        symbol = self.entries.get(name)
         if symbol is None:
-            name = self.pool[spelling]
-            symbol = self.entries.get(name) or Symbol(name)
-            self.entries[name] = self._by_spelling[spelling] = symbol
+            symbol = self.entries[name] = Symbol(name)
         return symbol
 
     def clear_marks(self) -> None:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from smalpy.cpu.decoder import Decoded, Decoder, Template, templates_of
-from smalpy.cpu.encoder import Misfit, Position, encode_shortest
+from smalpy.cpu.encoder import Misfit, Position
 from smalpy.cpu.fields import tokens_of
 from smalpy.cpu.groups import VALUE
 from smalpy.cpu.matcher import Match
@@ -159,7 +159,7 @@ class Disassembler:
         given = [
             kind(values[leaf]) if leaf in named else values[leaf] & kept for leaf, _ in form.holes
         ]
-        encoder, code = encode_shortest(match.encoders, given, Position(address, None, self._mask))
+        encoder, code = match.encode(given, Position(address, None, self._mask))
         if isinstance(code, Misfit) or encoder.form.row.warning:
             return False
         return self._cpu.cells_of(code[0]) == list(cells)

@@ -7,7 +7,8 @@ from smalpy.cpu.describe import allowed_values, describe_field, describe_groups,
 from smalpy.cpu.encoder import Encoder, Misfit
 from smalpy.cpu.fields import Field
 from smalpy.cpu.matcher import Mnemonic
-from smalpy.cpu.operands import Operand, OperandReader
+from smalpy.cpu.operands import OperandReader
+from smalpy.cpu.shapes import Operand
 from smalpy.diagnostics.faults import Fault, Span
 
 _FORMS_SHOWN = 20

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Code, encode_shortest
+from smalpy.cpu.encoder import Code
 from smalpy.cpu.matcher import Match, Mnemonic
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import UsageError
@@ -45,7 +45,7 @@ class Instruction:
         if state.unknowns != unknowns:
             self._name_the_registers(state)
             return _blank(match.hopeful.size)
-        encoder, code = encode_shortest(match.encoders, values, state)
+        encoder, code = match.encode(values, state)
         if not isinstance(code, tuple):
             from smalpy.assembler.instruction_faults import explain_misfit
 
@@ -107,7 +107,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
         parser.sizes_vary = True
     values = _constants(match, expressions) if expressions else []
     if len(values) == len(expressions) and not match.depends_on_address:
-        encoder, code = encode_shortest(match.encoders, values, opcode.options["site"])
+        encoder, code = match.encode(values, opcode.options["site"])
         if isinstance(code, tuple) and not encoder.form.row.warning:
             return Outcome(code[0], code[1]).store
     return Instruction(mnemonic, match, expressions).assemble

@@ -86,14 +86,14 @@ class Job:
     def instructions(self, target: Target) -> dict[str, Opcode]:
         """The opcode table's entries for a CPU."""
         if target not in self._instructions:
-            reader = OperandReader(self.parser, target.cpu, shares_constants=True)
+            reader = OperandReader(self.parser, target.cpu, shares_operands=True)
             anywhere = Position(0, None, (1 << self.syntax.bits) - 1)
             entries = {
                 word: Opcode(word, OpType.UNSUPPORTED, {"reason": reason})
                 for word, reason in target.cpu.unsupported.items()
             }
             for name, mnemonic in target.cpu.mnemonics.items():
-                rank = mnemonic.rows[0][0].prefix_rank
+                rank = mnemonic.rows[0].prefix_rank
                 options = {"mnemonic": mnemonic, "site": anywhere, "rank": rank}
                 entries[name] = Opcode(name, OpType.PREFIX if rank else OpType.INSTRUCTION, options)
                 entries[name].reader = reader

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from smalpy import limits
 from smalpy.assembler.handlers import bound, handles
 from smalpy.assembler.location import count_operand, has_room, replicate
+from smalpy.assembler.module import cells_in
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.syntax.expressions import Expression
@@ -54,9 +55,9 @@ def prefix(parser: Parser, opcode: Opcode) -> Action:
         column = word.end()
     if parser.syntax.orders_prefixes:
         prefixes.sort(key=lambda each: each.options["rank"])
-    encoders = [each.options["mnemonic"].match(()).encoders[0] for each in prefixes]
-    items = [item for encoder in encoders for item in encoder.form.items(encoder.codes)]
-    size = sum(encoder.size for encoder in encoders)
+    mnemonics = [each.options["mnemonic"] for each in prefixes]
+    items = [item for each in mnemonics for item in each.rows[0].form(()).items(each.codes[0])]
+    size = cells_in(items)
 
     def run(state: Pass) -> None:
         outermost = state.line_start

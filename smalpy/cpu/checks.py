@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from smalpy.cpu.decoder import Template, templates_of
-from smalpy.cpu.encoder import Misfit, Position, encode_shortest
+from smalpy.cpu.encoder import Misfit, Position
 from smalpy.cpu.fields import Field
 from smalpy.cpu.matcher import make_encoder
 from smalpy.cpu.operands import OperandReader
@@ -31,10 +31,9 @@ def check_table(cpu: Cpu, syntax: Syntax, rows: Sequence[Row]) -> None:
     for name in cpu.types.specs:
         cpu.types.variants(f"{{{name}}}", cpu.types.specs[name])
     for row in rows:
-        for choices in row.choices():
-            form = row.form(choices)
+        for form in row.forms():
             if row.means:
-                make_encoder(row, choices, _codes_for_matching(form))
+                make_encoder(form, [0], (_codes_for_matching(form),))
             if not row.refusal:
                 _check_encoded(form)
     for row in rows:
@@ -116,7 +115,7 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
                 return  # It has been removed.
             parser.hold(text.partition(";")[0])
             operands = reader.read()
-            encoders = mnemonic.match(tuple(operand.shape for operand in operands)).encoders
+            match = mnemonic.match(tuple(operand.shape for operand in operands))
             flaws, parser.flaws = parser.flaws, []
             given = [
                 each.value
@@ -126,10 +125,10 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
                 for each in operand.expressions
             ]
             numbers = [value for value in given if value is not None]
-            if flaws or not encoders or numbers != given:
+            if flaws or not match.encoders or numbers != given:
                 continue
             for kind in (int, Address):
-                encoder, code = encode_shortest(encoders, [*map(kind, numbers)], site)
+                encoder, code = match.encode([*map(kind, numbers)], site)
                 if not isinstance(code, Misfit):
                     winner = encoder.form.row
                     if winner is row:

@@ -18,7 +18,7 @@ def signature(pattern: str) -> str:
 
 
 def forms_of(mnemonic: Mnemonic) -> list[str]:
-    texts = [f"{mnemonic.name} {signature(row.operand_pattern)}" for row, _ in mnemonic.rows]
+    texts = [f"{mnemonic.name} {signature(row.operand_pattern)}" for row in mnemonic.rows]
     return list(dict.fromkeys(text.strip() for text in texts))
 
 

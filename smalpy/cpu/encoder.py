@@ -51,20 +51,24 @@ class Misfit:
 Code = tuple[list[Item], int]
 
 
+# The codes of every way in which an instruction's mnemonic and operands have been read.
+Keywords = tuple[Codes, ...]
+
+
 class Encoder:
-    """A form whose keywords are known. Only the values are still to come."""
+    """A form, and its `route`: which of an instruction's keywords are its own."""
 
-    __slots__ = ("codes", "depends_on_address", "form", "size", "size_varies")
+    __slots__ = ("depends_on_address", "form", "route", "size", "size_varies")
 
-    def __init__(self, form: Form, codes: Codes) -> None:
+    def __init__(self, form: Form, route: Sequence[int]) -> None:
         self.form = form
-        self.codes = codes
+        self.route = route
         self.size = form.size
         self.size_varies = False
         self.depends_on_address = form.is_relative
 
-    def encode(self, values: Sequence[Value], site: Site) -> Code | Misfit:
-        codes = self.fit(values, site)
+    def encode(self, keywords: Keywords, values: Sequence[Value], site: Site) -> Code | Misfit:
+        codes = self.fit(keywords, values, site)
         if not isinstance(codes, list):
             return codes
         items = self.form.items(codes)
@@ -83,9 +87,11 @@ class Encoder:
                 items[index] = items[index][0], values[position]
         return items, self.size
 
-    def fit(self, values: Sequence[Value], site: Site) -> list[int] | Misfit:
+    def fit(self, keywords: Keywords, values: Sequence[Value], site: Site) -> list[int] | Misfit:
         """The code of every field."""
-        codes: list[Any] = [*self.codes]
+        codes: list[Any] = []
+        for index in self.route:
+            codes += keywords[index]
         position = 0
         for leaf, field in self.form.holes:
             value = values[position]
@@ -114,22 +120,3 @@ class Encoder:
     def count_misfits(self, values: Sequence[Value], site: Site) -> int:
         pairs = zip(self.form.holes, values, strict=True)
         return sum(isinstance(self._code(0, f, value, site), Misfit) for (_, f), value in pairs)
-
-
-def encode_shortest(
-    encoders: Sequence[Encoder], values: Sequence[Value], site: Site
-) -> tuple[Encoder, Code | Misfit]:
-    """Use the first encoder that the values fit.
-
-    Failing all, the first of those that come closest gives the size. The last, being the most
-    generous, gives the complaint.
-    """
-    misfits = []
-    for encoder in encoders:
-        code = encoder.encode(values, site)
-        if isinstance(code, tuple):
-            return encoder, code
-        misfits.append(code)
-    counts = [encoder.count_misfits(values, site) for encoder in encoders]
-    closest = [index for index, count in enumerate(counts) if count == min(counts)]
-    return encoders[closest[0]], misfits[closest[-1]]

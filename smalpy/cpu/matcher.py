@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
-from smalpy.cpu.encoder import Encoder
+from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
 from smalpy.cpu.groups import Codes, Group
-from smalpy.cpu.row_trie import RowTrie, Shapes
-from smalpy.cpu.rows import Row
-
-_SIZE = attrgetter("size")
+from smalpy.cpu.row_trie import Prospects, RowTrie, Shapes, opening_prospects
+from smalpy.cpu.rows import Form, Row
+from smalpy.tables.values import Value
 
 
 class Match:
     """The forms that fit: the shortest first, and then as the table lists them."""
 
-    __slots__ = ("depends_on_address", "encoders", "size_varies")
+    __slots__ = ("depends_on_address", "encoders", "keywords", "size_varies")
 
-    def __init__(self, encoders: Sequence[Encoder]) -> None:
+    def __init__(self, encoders: Sequence[Encoder], keywords: Keywords) -> None:
         self.encoders = encoders
+        self.keywords = keywords
         self.size_varies = self.depends_on_address = False
         for encoder in encoders:
             if encoder.size_varies or encoder.size != encoders[0].size:
@@ -37,54 +37,87 @@ class Match:
                 return encoder
         return self.encoders[0]
 
+    def encode(self, values: Sequence[Value], site: Site) -> tuple[Encoder, Code | Misfit]:
+        """Use the first encoder that the values fit.
+
+        Failing all, the first of those that come closest gives the size. The last, being the most
+        generous, gives the complaint.
+        """
+        encoders, misfits = self.encoders, []
+        for encoder in encoders:
+            code = encoder.encode(self.keywords, values, site)
+            if isinstance(code, tuple):
+                return encoder, code
+            misfits.append(code)
+        counts = [encoder.count_misfits(values, site) for encoder in encoders]
+        closest = [index for index, count in enumerate(counts) if count == min(counts)]
+        return encoders[closest[0]], misfits[closest[-1]]
+
 
 class Mnemonic:
-    def __init__(self, name: str, tries: dict[tuple[Row, ...], RowTrie]) -> None:
-        """Mnemonics with the same rows, such as a family's, share one of the `tries`."""
+    def __init__(self, name: str, openings: dict[tuple[Row, ...], Prospects]) -> None:
+        """Mnemonics with the same rows, such as a family's, share one of the `openings`."""
         self.name = name
-        self.rows: list[tuple[Row, Codes]] = []
-        self._tries = tries
+        self.rows: list[Row] = []
+        self.codes: Keywords = ()  # What the name gives to the fields of each row's mnemonic.
+        self._openings = openings
         self._matches: dict[Shapes, Match] = {}
 
+    def add(self, row: Row, codes: Codes) -> None:
+        self.rows.append(row)
+        self.codes += (codes,)
+
     @cached_property
-    def _root(self) -> RowTrie:
-        rows = tuple([row for row, _ in self.rows])
-        if rows not in self._tries:
-            root = RowTrie()
-            for order, row in enumerate(rows):
-                root.add(order, row)
-            self._tries[rows] = root
-        return self._tries[rows]
+    def _opening(self) -> Prospects:
+        rows = tuple(self.rows)
+        if rows not in self._openings:
+            self._openings[rows] = opening_prospects(rows)
+        return self._openings[rows]
 
     @cached_property
     def operand_counts(self) -> list[int]:
-        choices = [[group.operand_counts for group in row.groups] for row, _ in self.rows]
+        choices = [[group.operand_counts for group in row.groups] for row in self.rows]
         return sorted({sum(counts) for choice in choices for counts in product(*choice)})
 
     @property
     def usual_size(self) -> int:
         """A size for an instruction that matches no row."""
-        return max(next(self.rows[0][0].forms()).size, 1)
+        return max(next(self.rows[0].forms()).size, 1)
 
     def match(self, shapes: Shapes, within: Sequence[Row] = ()) -> Match:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
         match = None if within else self._matches.get(shapes)
         if match is None:
-            encoders = []
-            for order, choices, codes in self._root.search(shapes):
-                row, head_codes = self.rows[order]
-                if row not in within:
-                    encoders.append(make_encoder(row, choices, head_codes + codes, within))
-            if len(encoders) > 1:
-                encoders.sort(key=_SIZE)
-            match = Match(encoders)
+            prospects, keywords = self._opening, self.codes
+            for shape in shapes:
+                prospects, more = prospects.steps.get(shape) or prospects.add_step(shape)
+                keywords += more
+            encoders = prospects.encoders or self._encoders(prospects, keywords, within)
+            match = Match(encoders, keywords)
             if not within:
                 self._matches[shapes] = match
         return match
 
+    def _encoders(
+        self, prospects: Prospects, keywords: Keywords, within: Sequence[Row]
+    ) -> Sequence[Encoder]:
+        ends = [(i, path) for path in prospects.paths if not path.waiting for i in path.node.rows]
+        encoders = [
+            make_encoder(
+                self.rows[order].form(path.choices), (order, *path.route), keywords, within
+            )
+            for order, path in sorted(ends, key=itemgetter(0))
+            if self.rows[order] not in within
+        ]
+        encoders.sort(key=attrgetter("size"))
+        # The keywords of a pseudo-instruction decide its steps, so others cannot share it.
+        if not any(self.rows[order].means for order, _ in ends):
+            prospects.encoders = encoders
+        return encoders
+
     def furthest(self, shapes: Shapes) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""
-        reached: list[tuple[int, RowTrie]] = [(0, self._root)]
+        reached: list[tuple[int, RowTrie]] = [(0, self._opening.paths[0].node)]
         for position, node in reached:
             for group, child in node.children.values():
                 for end in (position + count for count in group.operand_counts):
@@ -96,10 +129,10 @@ class Mnemonic:
 
 
 def make_encoder(
-    row: Row, choices: tuple[int, ...], codes: Codes, within: Sequence[Row] = ()
+    form: Form, route: Sequence[int], keywords: Keywords, within: Sequence[Row] = ()
 ) -> Encoder:
-    if not row.means:
-        return Encoder(row.form(choices), codes)
+    if not form.row.means:
+        return Encoder(form, route)
     from smalpy.cpu.pseudo import PseudoEncoder  # It matches its steps with this module.
 
-    return PseudoEncoder(row.form(choices), codes, within)
+    return PseudoEncoder(form, route, keywords, within)

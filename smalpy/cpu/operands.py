@@ -7,7 +7,8 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from smalpy.cpu.groups import VALUE
-from smalpy.diagnostics.faults import Fault, Flaw, Span
+from smalpy.cpu.shapes import ConstantOperand, Operand, ShapeMemo
+from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.syntax.expressions import Chain, Constant, Expression
 from smalpy.syntax.lexer import END, JUNK, MARK, NAME, NUMBER, Lexeme
 from smalpy.syntax.operand_list import OperandMemo, read_operands
@@ -25,34 +26,17 @@ _WORDS = (NAME, NUMBER)
 _MARKS = (MARK, JUNK)
 
 
-class Operand:
-    """`[BX+TABLE-1]` has the shape `[ BX + _ ]` and one expression."""
-
-    __slots__ = ("expressions", "shape", "span")
-
-    def __init__(self, shape: str, expressions: Sequence[Expression], span: Span) -> None:
-        self.shape = shape
-        self.expressions = expressions
-        self.span = span
-
-
-class _ConstantOperand(Operand):
-    """One with no names in its values, so that only its spans depend on where it stands."""
-
-    __slots__ = ()
-
-
 class OperandReader:
-    """If it `shares_constants`, equal ones are read once, and all have the spans of the first."""
+    """If it `shares_operands`, those that are alike are read once, and keep the first's spans."""
 
-    def __init__(self, parser: Parser, cpu: Cpu, shares_constants: bool = False) -> None:
+    def __init__(self, parser: Parser, cpu: Cpu, shares_operands: bool = False) -> None:
         self._parser = parser
         self._keywords = cpu.keywords
         self._registers = cpu.registers
         self._parentheses_address = cpu.parentheses_address
         self._sums: dict[str, tuple[str, slice]] = {}
-        portable = _ConstantOperand if shares_constants else None
-        self._memos = repeat(OperandMemo(self._operand, portable))
+        read = self._operand
+        self._memos = repeat(ShapeMemo(read) if shares_operands else OperandMemo(read, None))
 
     def read(self) -> list[Operand]:
         """Read all of the text that the parser holds."""
@@ -115,7 +99,7 @@ class OperandReader:
         for expression in expressions:
             if type(expression) is not Constant:
                 return Operand(shape, expressions, (first, end))
-        return (_ConstantOperand if shape else Operand)(shape, expressions, (first, end))
+        return (ConstantOperand if shape else Operand)(shape, expressions, (first, end))
 
     def _at_displacement(self, tokens: Sequence[str]) -> bool:
         """Whether the sign at hand lies between a register and a value."""

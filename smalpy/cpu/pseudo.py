@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from smalpy.cpu.encoder import Code, Encoder, Misfit, Site, encode_shortest
+from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
 from smalpy.cpu.groups import Codes
 from smalpy.cpu.matcher import Match
 from smalpy.cpu.operands import OperandReader
@@ -65,8 +65,11 @@ class _Scope:
 class PseudoEncoder(Encoder):
     """Checks its own operands, then assembles each step with their values."""
 
-    def __init__(self, form: Form, codes: Codes, within: Sequence[Row]) -> None:
-        super().__init__(form, codes)
+    def __init__(
+        self, form: Form, route: Sequence[int], keywords: Keywords, within: Sequence[Row]
+    ) -> None:
+        super().__init__(form, route)
+        codes = tuple([code for index in route for code in keywords[index]])
         self._parser = Parser(bundled_syntax(_NOTATION), SymbolTable(StringPool(str)))
         self._mask = (1 << self._parser.syntax.bits) - 1
         self._within = [*within, form.row]
@@ -110,8 +113,8 @@ class PseudoEncoder(Encoder):
             row.spec.fail(f"no other row matches what this one means: {' '.join(row.means)}")
         return _Step(match, [each for operand in operands for each in operand.expressions])
 
-    def encode(self, values: Sequence[Value], site: Site) -> Code | Misfit:
-        misfit = self.fit(values, site)
+    def encode(self, keywords: Keywords, values: Sequence[Value], site: Site) -> Code | Misfit:
+        misfit = self.fit(keywords, values, site)
         if isinstance(misfit, Misfit):
             return misfit
         names = self._registers.copy()
@@ -125,7 +128,7 @@ class PseudoEncoder(Encoder):
             operands = [expression.evaluate(scope) for expression in expressions]
             if scope.failed:
                 return Misfit("relocation", None)
-            _, code = encode_shortest(match.encoders, operands, scope)
+            _, code = match.encode(operands, scope)
             if isinstance(code, Misfit):
                 code.position = None
                 return code

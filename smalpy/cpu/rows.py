@@ -106,14 +106,11 @@ class Row:
             form = self._forms[choices] = Form(self, concatenate(variants))
         return form
 
-    def choices(self) -> Iterator[tuple[int, ...]]:
+    def forms(self) -> Iterator[Form]:
         counts = [len(group.variants) for group in self.groups]
         if math.prod(counts) > MOST_VARIANTS:
             self.spec.fail(f"the row can be written in over {MOST_VARIANTS} ways")
-        return product(*map(range, counts))
-
-    def forms(self) -> Iterator[Form]:
-        return map(self.form, self.choices())
+        return map(self.form, product(*map(range, counts)))
 
     def forbidden(self, variant: Variant) -> list[tuple[int, int | None]]:
         """The codes, by leaf, that `unless` rules out together."""

@@ -11,7 +11,7 @@ from smalpy.cpu.fields import tokens_of
 from smalpy.cpu.groups import Group
 from smalpy.cpu.matcher import Mnemonic
 from smalpy.cpu.patterns import HOLE, OperandTypes
-from smalpy.cpu.row_trie import RowTrie
+from smalpy.cpu.row_trie import Prospects
 from smalpy.cpu.rows import Row
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import Item, offset_of
@@ -37,14 +37,14 @@ class Cpu:
         self.mnemonics: dict[str, Mnemonic] = {}
         self.refusals: dict[str, Mnemonic] = {}  # Rows that only explain what cannot be done.
         spellings: dict[str, str] = {}  # A table may vary a mnemonic's case from row to row.
-        tries: dict[tuple[Row, ...], RowTrie] = {}
+        openings: dict[tuple[Row, ...], Prospects] = {}
         for row in self.rows:
             family = self.refusals if row.refusal else self.mnemonics
             for spelling, codes in row.mnemonics():
                 name = spellings.setdefault(spelling.upper(), spelling)
                 if name not in family:
-                    family[name] = Mnemonic(name, tries)
-                family[name].rows.append((row, codes))
+                    family[name] = Mnemonic(name, openings)
+                family[name].add(row, codes)
         reasons = table.section("unsupported")
         self.unsupported = {
             word: reason for reason in reasons.entries for word in reasons.get(reason, "").split()
@@ -134,8 +134,8 @@ class Cpu:
         if name.upper() in self.numeric_names and name.upper() not in self.variables:
             return self.numeric_names[name.upper()]
         if self.mnemonics_are_values and name in self.mnemonics:
-            row, codes = self.mnemonics[name].rows[0]
-            form = next(row.forms())
+            mnemonic = self.mnemonics[name]
+            form, codes = next(mnemonic.rows[0].forms()), mnemonic.codes[0]
             items = form.items([code or 0 for code in codes] + [0] * len(form.leaves))
             return next((offset_of(value) for _, value in items), None)
         return None

@@ -154,7 +154,7 @@ def _mnemonics(statement: Statement) -> set[str]:
         return set()
     if opcode.type is not OpType.INSTRUCTION:
         return {opcode.name.upper(), *statement.operands.upper().split()}
-    steps = [line for row, _ in opcode.options["mnemonic"].rows for line in row.means]
+    steps = [line for row in opcode.options["mnemonic"].rows for line in row.means]
     return {opcode.name.upper(), *[line.split()[0].upper() for line in steps]}
 
 

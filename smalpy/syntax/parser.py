@@ -151,7 +151,7 @@ class Parser(Window):
     def _is_own_name(self, operator: Unary) -> bool:
         """No word is reserved, so `LOW` may be a symbol. What follows it often tells."""
         following = self.lookahead
-        is_followed = following.type != END and following.value not in (",", ")")
+        is_followed = following.type != END and following.value not in (",", ")", "]")
         if is_followed and not self._binary[following.value]:
             return False
         takes_text = operator.operation == "is-blank"

@@ -7,7 +7,7 @@ from setuptools import setup
 COMPILED = {
     "assembler": "blocks calls conditionals data definitions handlers instructions labels leaving "
     "location macros objects onepass outcomes smal_macros state transcript",
-    "cpu": "encoder fields groups operands pseudo row_trie shapes",
+    "cpu": "encoder fields groups match operands pseudo row_trie shapes",
     "link": "image objectfile",
     "listing": "columns lines pages smal_style",
     "source": "stack statement",

@@ -7,10 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from smalpy.cpu.decoder import Decoded, Decoder, Template, templates_of
-from smalpy.cpu.encoder import Misfit, Position
+from smalpy.cpu.encoder import Keywords, Misfit, Position
 from smalpy.cpu.fields import tokens_of
 from smalpy.cpu.groups import VALUE
-from smalpy.cpu.matcher import Match
+from smalpy.cpu.match import Match
 from smalpy.cpu.patterns import split_at_commas
 from smalpy.cpu.rows import Form, Row
 from smalpy.cpu.writing import operand_value, write_instruction, write_number
@@ -56,7 +56,7 @@ class Disassembler:
         self._mask = (1 << target.syntax.bits) - 1
         self._bits = target.address_bits
         self._digits = hex_digits(target.address_bits)
-        self._matches: dict[tuple[object, ...], Match | None] = {}
+        self._matches: dict[tuple[object, ...], tuple[Match, Keywords]] = {}
         self._known: dict[Sequence[int], str] = {}  # Instructions that are the same anywhere.
         self._known_sizes: dict[int, int] = {}
         self._has_relative_form = cache(_has_relative_form)
@@ -147,24 +147,24 @@ class Disassembler:
         cells: Sequence[int],
     ) -> bool:
         form = decoded.form
-        match = self._match(decoded)
-        if match is None or not match.encoders:
+        match, keywords = self._match(decoded)
+        if not match.encoders:
             return False
         # Only a size that the first pass would guess right can hang on a later label.
         is_guessed = match.size_varies and any(value > address for value in named.values())
-        if is_guessed and (self._target.sizing == "pad" or match.hopeful.size != form.size):
+        if is_guessed and (self._target.sizing == "pad" or match.hopeful_size != form.size):
             return False
         kind = Address if self._syntax.tracks_addresses else int
         kept = (1 << self._syntax.result_bits) - 1
         given = [
             kind(values[leaf]) if leaf in named else values[leaf] & kept for leaf, _ in form.holes
         ]
-        encoder, code = match.encode(given, Position(address, None, self._mask))
+        encoder, code = match.encode(keywords, given, Position(address, None, self._mask))
         if isinstance(code, Misfit) or encoder.form.row.warning:
             return False
         return self._cpu.cells_of(code[0]) == list(cells)
 
-    def _match(self, decoded: Decoded) -> Match | None:
+    def _match(self, decoded: Decoded) -> tuple[Match, Keywords]:
         """What the assembler would find for the text of this form, whatever its numbers are."""
         form, codes, _ = decoded
         words = [*codes]
@@ -176,7 +176,7 @@ class Disassembler:
             name, operands = write_instruction(form, codes, codes, self._syntax, holes)
             mnemonic = self._cpu.by_upper_case.get(name.upper())
             shapes = tuple(" ".join(tokens_of(each)) for each in split_at_commas(operands))
-            self._matches[key] = mnemonic.match(shapes) if mnemonic else None
+            self._matches[key] = mnemonic.match(shapes) if mnemonic else (Match(()), ())
         return self._matches[key]
 
     def _lines(self, pieces: Sequence[Piece], labels: set[int]) -> Iterator[str]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Code
-from smalpy.cpu.matcher import Match, Mnemonic
+from smalpy.cpu.encoder import Code, Keywords
+from smalpy.cpu.match import Match
+from smalpy.cpu.matcher import Mnemonic
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import UsageError
 from smalpy.syntax.expressions import Constant, Expression, Reference
@@ -20,11 +21,18 @@ from smalpy.targets import bundled_target
 class Instruction:
     """An instruction whose operands have matched. Its values choose among the forms."""
 
-    __slots__ = ("expressions", "match", "mnemonic")
+    __slots__ = ("expressions", "keywords", "match", "mnemonic")
 
-    def __init__(self, mnemonic: Mnemonic, match: Match, expressions: Sequence[Expression]) -> None:
+    def __init__(
+        self,
+        mnemonic: Mnemonic,
+        match: Match,
+        keywords: Keywords,
+        expressions: Sequence[Expression],
+    ) -> None:
         self.mnemonic = mnemonic
         self.match = match
+        self.keywords = keywords
         self.expressions = expressions
 
     def assemble(self, state: Pass) -> None:
@@ -43,9 +51,10 @@ class Instruction:
         for expression in self.expressions:
             values.append(expression.evaluate(state))
         if state.unknowns != unknowns:
-            self._name_the_registers(state)
-            return _blank(match.hopeful.size)
-        encoder, code = match.encode(values, state)
+            if state.is_final:
+                self._name_the_registers(state)
+            return _blank(match.hopeful_size)
+        encoder, code = match.encode(self.keywords, values, state)
         if not isinstance(code, tuple):
             from smalpy.assembler.instruction_faults import explain_misfit
 
@@ -74,13 +83,9 @@ class Instruction:
 
     def _name_the_registers(self, state: Pass) -> None:
         """An undefined name where a register belongs is most likely a wrong register."""
-        holes = self.match.encoders[0].form.holes
-        for (_, field), expression in zip(holes, self.expressions, strict=True):
-            if (
-                field.names
-                and isinstance(expression, Reference)
-                and expression.symbol.value is None
-            ):
+        for position, field in self.match.register_holes:
+            expression = self.expressions[position]
+            if isinstance(expression, Reference) and expression.symbol.value is None:
                 from smalpy.cpu.describe import describe_field
 
                 hint = f"this operand must be {describe_field(field)}"
@@ -100,31 +105,32 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
     for operand in opcode.reader.read():
         shapes.append(operand.shape)
         expressions += operand.expressions
-    match = mnemonic.match(tuple(shapes))
+    match, keywords = mnemonic.match(shapes)
     if parser.flaws or not match.encoders:
         return _faulty(parser, mnemonic, match)
     if match.size_varies:
         parser.sizes_vary = True
-    values = _constants(match, expressions) if expressions else []
-    if len(values) == len(expressions) and not match.depends_on_address:
-        encoder, code = match.encode(values, opcode.options["site"])
-        if isinstance(code, tuple) and not encoder.form.row.warning:
-            return Outcome(code[0], code[1]).store
-    return Instruction(mnemonic, match, expressions).assemble
-
-
-def _constants(match: Match, expressions: list[Expression]) -> list[Value]:
-    """The values known already. A register's name is that register, even if a label has it too."""
+    if match.register_holes:
+        _read_register_names(match, expressions)
     values: list[Value] = []
-    for position, (_, field) in enumerate(match.encoders[0].form.holes):
-        expression = expressions[position]
-        if field.names and not field.redefinable and isinstance(expression, Reference):
-            number = field.by_upper_case.get(expression.symbol.name.upper())
-            if number is not None:
-                expression = expressions[position] = Constant(number, expression.span)
+    for expression in expressions:
         if type(expression) is Constant:
             values.append(expression.value)
-    return values
+    if len(values) == len(expressions) and not match.depends_on_address:
+        encoder, code = match.encode(keywords, values, opcode.options["site"])
+        if isinstance(code, tuple) and not encoder.form.row.warning:
+            return Outcome(code[0], code[1]).store
+    return Instruction(mnemonic, match, keywords, expressions).assemble
+
+
+def _read_register_names(match: Match, expressions: list[Expression]) -> None:
+    """A register's name is that register, even if a label has it too."""
+    for position, field in match.register_holes:
+        expression = expressions[position]
+        if not field.redefinable and isinstance(expression, Reference):
+            number = field.by_upper_case.get(expression.symbol.name.upper())
+            if number is not None:
+                expressions[position] = Constant(number, expression.span)
 
 
 def _faulty(parser: Parser, mnemonic: Mnemonic, match: Match) -> Action:

@@ -114,7 +114,7 @@ class Job:
         except TooDeepError:
             return False
         shapes = tuple(operand.shape for operand in operands)
-        return not parser.flaws and bool(mnemonic.match(shapes).encoders)
+        return not parser.flaws and bool(mnemonic.match(shapes)[0].encoders)
 
     def prepare_pass(self) -> None:
         self.symbols.clear_marks()

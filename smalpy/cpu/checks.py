@@ -115,7 +115,7 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
                 return  # It has been removed.
             parser.hold(text.partition(";")[0])
             operands = reader.read()
-            match = mnemonic.match(tuple(operand.shape for operand in operands))
+            match, keywords = mnemonic.match([operand.shape for operand in operands])
             flaws, parser.flaws = parser.flaws, []
             given = [
                 each.value
@@ -128,7 +128,7 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
             if flaws or not match.encoders or numbers != given:
                 continue
             for kind in (int, Address):
-                encoder, code = match.encode([*map(kind, numbers)], site)
+                encoder, code = match.encode(keywords, [*map(kind, numbers)], site)
                 if not isinstance(code, Misfit):
                     winner = encoder.form.row
                     if winner is row:

@@ -7,51 +7,11 @@ from functools import cached_property
 from itertools import product
 from operator import attrgetter, itemgetter
 
-from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
+from smalpy.cpu.encoder import Encoder, Keywords
 from smalpy.cpu.groups import Codes, Group
+from smalpy.cpu.match import Match
 from smalpy.cpu.row_trie import Prospects, RowTrie, Shapes, opening_prospects
 from smalpy.cpu.rows import Form, Row
-from smalpy.tables.values import Value
-
-
-class Match:
-    """The forms that fit: the shortest first, and then as the table lists them."""
-
-    __slots__ = ("depends_on_address", "encoders", "keywords", "size_varies")
-
-    def __init__(self, encoders: Sequence[Encoder], keywords: Keywords) -> None:
-        self.encoders = encoders
-        self.keywords = keywords
-        self.size_varies = self.depends_on_address = False
-        for encoder in encoders:
-            if encoder.size_varies or encoder.size != encoders[0].size:
-                self.size_varies = True
-            if encoder.depends_on_address:
-                self.depends_on_address = True
-
-    @property
-    def hopeful(self) -> Encoder:
-        """The form to assume while a value is unknown: the shortest that the table will bet on."""
-        for encoder in self.encoders:
-            if all(field.only != "known-number" for _, field in encoder.form.holes):
-                return encoder
-        return self.encoders[0]
-
-    def encode(self, values: Sequence[Value], site: Site) -> tuple[Encoder, Code | Misfit]:
-        """Use the first encoder that the values fit.
-
-        Failing all, the first of those that come closest gives the size. The last, being the most
-        generous, gives the complaint.
-        """
-        encoders, misfits = self.encoders, []
-        for encoder in encoders:
-            code = encoder.encode(self.keywords, values, site)
-            if isinstance(code, tuple):
-                return encoder, code
-            misfits.append(code)
-        counts = [encoder.count_misfits(values, site) for encoder in encoders]
-        closest = [index for index, count in enumerate(counts) if count == min(counts)]
-        return encoders[closest[0]], misfits[closest[-1]]
 
 
 class Mnemonic:
@@ -61,7 +21,8 @@ class Mnemonic:
         self.rows: list[Row] = []
         self.codes: Keywords = ()  # What the name gives to the fields of each row's mnemonic.
         self._openings = openings
-        self._matches: dict[Shapes, Match] = {}
+        # The keywords of a pseudo-instruction decide its steps, so others cannot share its match.
+        self._pseudo_matches: dict[tuple[object, ...], Match] = {}
 
     def add(self, row: Row, codes: Codes) -> None:
         self.rows.append(row)
@@ -84,23 +45,18 @@ class Mnemonic:
         """A size for an instruction that matches no row."""
         return max(next(self.rows[0].forms()).size, 1)
 
-    def match(self, shapes: Shapes, within: Sequence[Row] = ()) -> Match:
+    def match(self, shapes: Shapes, within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
-        match = None if within else self._matches.get(shapes)
-        if match is None:
-            prospects, keywords = self._opening, self.codes
-            for shape in shapes:
-                prospects, more = prospects.steps.get(shape) or prospects.add_step(shape)
-                keywords += more
-            encoders = prospects.encoders or self._encoders(prospects, keywords, within)
-            match = Match(encoders, keywords)
-            if not within:
-                self._matches[shapes] = match
-        return match
+        prospects, keywords = self._opening, self.codes
+        for shape in shapes:
+            prospects, more = prospects.steps.get(shape) or prospects.add_step(shape)
+            keywords += more
+        return prospects.match or self._own_match(prospects, keywords, within), keywords
 
-    def _encoders(
-        self, prospects: Prospects, keywords: Keywords, within: Sequence[Row]
-    ) -> Sequence[Encoder]:
+    def _own_match(self, prospects: Prospects, keywords: Keywords, within: Sequence[Row]) -> Match:
+        key = prospects, keywords, *within
+        if key in self._pseudo_matches:
+            return self._pseudo_matches[key]
         ends = [(i, path) for path in prospects.paths if not path.waiting for i in path.node.rows]
         encoders = [
             make_encoder(
@@ -109,11 +65,12 @@ class Mnemonic:
             for order, path in sorted(ends, key=itemgetter(0))
             if self.rows[order] not in within
         ]
-        encoders.sort(key=attrgetter("size"))
-        # The keywords of a pseudo-instruction decide its steps, so others cannot share it.
-        if not any(self.rows[order].means for order, _ in ends):
-            prospects.encoders = encoders
-        return encoders
+        match = Match(sorted(encoders, key=attrgetter("size")))
+        if any(self.rows[order].means for order, _ in ends):
+            self._pseudo_matches[key] = match
+        else:
+            prospects.match = match
+        return match
 
     def furthest(self, shapes: Shapes) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""

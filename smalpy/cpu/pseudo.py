@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
 from smalpy.cpu.groups import Codes
-from smalpy.cpu.matcher import Match
+from smalpy.cpu.match import Match
 from smalpy.cpu.operands import OperandReader
 from smalpy.cpu.patterns import HOLE
 from smalpy.cpu.rows import Form, Row
@@ -26,6 +26,7 @@ _ARGUMENT = "__"
 
 class _Step(NamedTuple):
     match: Match
+    keywords: Keywords
     expressions: Sequence[Expression]
 
 
@@ -107,11 +108,13 @@ class PseudoEncoder(Encoder):
             row.spec.fail_unknown("mnemonic", name, row.cpu.mnemonics)
         parser.start(text)
         operands = OperandReader(parser, row.cpu).read()
-        shapes = tuple(operand.shape for operand in operands)
-        match = mnemonics[name.upper()].match(shapes, self._within)
+        shapes = [operand.shape for operand in operands]
+        match, keywords = mnemonics[name.upper()].match(shapes, self._within)
         if parser.flaws or not match.encoders:
             row.spec.fail(f"no other row matches what this one means: {' '.join(row.means)}")
-        return _Step(match, [each for operand in operands for each in operand.expressions])
+        return _Step(
+            match, keywords, [each for operand in operands for each in operand.expressions]
+        )
 
     def encode(self, keywords: Keywords, values: Sequence[Value], site: Site) -> Code | Misfit:
         misfit = self.fit(keywords, values, site)
@@ -124,11 +127,11 @@ class PseudoEncoder(Encoder):
             names[f"{_ARGUMENT}{leaf}"] = join(number & self._mask, base)
         scope = _Scope(site, self._mask, names)
         items: list[Item] = []
-        for match, expressions in self._steps:
+        for match, own_keywords, expressions in self._steps:
             operands = [expression.evaluate(scope) for expression in expressions]
             if scope.failed:
                 return Misfit("relocation", None)
-            _, code = match.encode(operands, scope)
+            _, code = match.encode(own_keywords, operands, scope)
             if isinstance(code, Misfit):
                 code.position = None
                 return code

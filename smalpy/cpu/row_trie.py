@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from smalpy.cpu.encoder import Encoder, Keywords
+from smalpy.cpu.encoder import Keywords
 from smalpy.cpu.groups import Group
+from smalpy.cpu.match import Match
 from smalpy.cpu.rows import Row
 
-Shapes = tuple[str, ...]
+Shapes = Sequence[str]
 
 
 class RowTrie:
@@ -47,7 +48,7 @@ class Prospects:
 
     def __init__(self, paths: Sequence[Path], keyword_count: int) -> None:
         self.paths = paths
-        self.encoders: Sequence[Encoder] | None = None  # Of the rows that end here.
+        self.match: Match | None = None  # Of the rows that end here.
         self.steps: dict[str, tuple[Prospects, Keywords]] = {}
         self._keyword_count = keyword_count
         self._following: dict[tuple[object, ...], Prospects] = {}

@@ -57,7 +57,7 @@ class Cpu:
 
     def refusal(self, name: str, shapes: tuple[str, ...]) -> str | None:
         """Why the table turns down an instruction of this kind, if it says."""
-        encoders = self.refusals[name].match(shapes).encoders if name in self.refusals else ()
+        encoders = self.refusals[name].match(shapes)[0].encoders if name in self.refusals else ()
         return encoders[0].form.row.refusal if encoders else None
 
     def group(self, pattern: str, where: Section) -> Group:

@@ -21,5 +21,6 @@ def weighted(number: int, weight: int) -> Value:
     if not weight:
         return number
     address = Address(number)
-    address.weight = weight
+    if weight != Address.weight:  # Most need no attribute of their own.
+        address.weight = weight
     return address

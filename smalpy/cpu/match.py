@@ -1,0 +1,43 @@
+"""The forms that some operands fit, and the choice among them that their values make."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
+from smalpy.tables.values import Value
+
+
+class Match:
+    """The forms that fit: the shortest first, and then as the table lists them."""
+
+    __slots__ = ("depends_on_address", "encoders", "hopeful_size", "register_holes", "size_varies")
+
+    def __init__(self, encoders: Sequence[Encoder]) -> None:
+        self.encoders = encoders
+        self.size_varies = any(e.size_varies or e.size != encoders[0].size for e in encoders)
+        self.depends_on_address = any(encoder.depends_on_address for encoder in encoders)
+        # The size to assume while a value is unknown: the shortest that the table will bet on.
+        likely = [encoder for encoder in encoders if encoder.form.takes_unknowns] or encoders
+        self.hopeful_size = likely[0].size if likely else 0
+        # The values that may be written as a register's name, by their position among the values.
+        holes = encoders[0].form.holes if encoders else []
+        self.register_holes = [(at, field) for at, (_, field) in enumerate(holes) if field.names]
+
+    def encode(
+        self, keywords: Keywords, values: Sequence[Value], site: Site
+    ) -> tuple[Encoder, Code | Misfit]:
+        """Use the first encoder that the values fit.
+
+        Failing all, the first of those that come closest gives the size. The last, being the most
+        generous, gives the complaint.
+        """
+        encoders, misfits = self.encoders, []
+        for encoder in encoders:
+            code = encoder.encode(keywords, values, site)
+            if isinstance(code, tuple):
+                return encoder, code
+            misfits.append(code)
+        counts = [encoder.count_misfits(values, site) for encoder in encoders]
+        closest = [index for index, count in enumerate(counts) if count == min(counts)]
+        return encoders[closest[0]], misfits[closest[-1]]

@@ -5,8 +5,8 @@ import os
 from setuptools import setup
 
 COMPILED = {
-    "assembler": "blocks calls conditionals data definitions handlers instructions labels leaving "
-    "location macros objects onepass outcomes smal_macros state transcript",
+    "assembler": "batches blocks calls conditionals data definitions handlers instructions labels "
+    "leaving location macros objects onepass outcomes smal_macros state transcript",
     "cpu": "encoder fields groups match operands pseudo row_trie shapes",
     "link": "image objectfile",
     "listing": "columns lines pages smal_style",

@@ -2,6 +2,7 @@
 
 from smalpy.assembler import linkage
 from smalpy.assembler.assembly import Assembly
+from smalpy.assembler.batches import make_batches
 from smalpy.assembler.definitions import forget_vanished, resolve_constants
 from smalpy.assembler.handlers import bound
 from smalpy.assembler.job import Job
@@ -67,6 +68,8 @@ def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:
     first = last = Pass(job, is_final=False, detail="none")
     if _run(first, definitions):
         settling = Settling(job)
+        if settling.applies and detail == "none" and not job.traces_code:
+            make_batches(job)
         while True:
             job.prepare_pass()
             last = Pass(job, is_final=True, detail=detail)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
+from smalpy.assembler.batches import line_by_line
 from smalpy.assembler.module import Chunk, Run, cells_in
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.diagnostic import Diagnostic, diagnostic_at
@@ -22,7 +23,7 @@ def _outside_memory(state: Pass, runs: Sequence[Run]) -> Iterator[Diagnostic]:
     written = state.job.syntax.numbers.hexadecimal.format
     for run in runs:
         if memory and run.base is None and (run.start < memory.start or run.end > memory.stop):
-            for offset, _, items, frame, index in state.chunks[run.first : run.last]:
+            for offset, _, items, frame, index in line_by_line(state.chunks[run.first : run.last]):
                 if items and (offset < memory.start or offset + cells_in(items) > memory.stop):
                     address = offset if offset < memory.start else max(offset, memory.stop)
                     bounds = f"{written(memory.start)}..{written(memory.stop - 1)}"
@@ -46,4 +47,5 @@ def _overlaps(state: Pass, runs: Sequence[Run]) -> Iterator[Diagnostic]:
 
 def _chunk_at(state: Pass, run: Run, address: int) -> Chunk:
     after = bisect_right(state.chunks, address, run.first, run.last, key=lambda chunk: chunk[0])
-    return state.chunks[max(after - 1, run.first)]
+    first, *others = line_by_line([state.chunks[max(after - 1, run.first)]])
+    return [first, *[chunk for chunk in others if chunk[0] <= address]][-1]

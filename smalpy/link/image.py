@@ -4,6 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from smalpy import limits
+from smalpy.assembler.batches import line_by_line
 from smalpy.assembler.module import Module, cells_in
 from smalpy.cpu.table import Cpu
 from smalpy.errors import ImageError
@@ -83,7 +84,7 @@ class Image:
 
     def _first_beyond_limit(self) -> str:
         last_cell = (self.address + limits.IMAGE_BYTES) // self.cell_bytes
-        for offset, _, items, frame, index in self._chunks:
+        for offset, _, items, frame, index in line_by_line(self._chunks):
             if items and offset + cells_in(items) > last_cell:
                 return f"{in_file((frame, index))}: "
         return ""

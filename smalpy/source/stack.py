@@ -17,7 +17,7 @@ class Block:
 
     __slots__ = (
         "_lines", "jumps", "line_numbers", "macro", "outcome", "path", "source", "statements",
-        "vocabulary", "work",
+        "vocabulary", "walked", "work",
     )  # fmt: skip
 
     def __init__(
@@ -29,6 +29,7 @@ class Block:
         work: int = 0,
     ) -> None:
         self.statements = statements
+        self.walked = statements  # As `onepass()` reads them: one may stand in for several.
         self.line_numbers = line_numbers
         self.path = path
         self.macro = macro
@@ -58,7 +59,7 @@ class Frame:
 
     def __init__(self, block: Block, parent: Frame | None) -> None:
         self.block = block
-        self.statements = block.statements
+        self.statements = block.walked
         self.index = -1
         self.parent = parent
         self.rounds: Iterator[Block] | None = None  # For a repeat: the blocks still to come.

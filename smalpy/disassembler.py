@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from smalpy.cpu.decoder import Decoded, Decoder, Template, templates_of
-from smalpy.cpu.encoder import Keywords, Misfit, Position
+from smalpy.cpu.encoder import Misfit, Position
 from smalpy.cpu.fields import tokens_of
-from smalpy.cpu.groups import VALUE
+from smalpy.cpu.groups import VALUE, Keywords
 from smalpy.cpu.match import Match
 from smalpy.cpu.patterns import split_at_commas
 from smalpy.cpu.rows import Form, Row

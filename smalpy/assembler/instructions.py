@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Code, Keywords
+from smalpy.cpu.encoder import Code
+from smalpy.cpu.groups import Keywords
 from smalpy.cpu.match import Match
 from smalpy.cpu.matcher import Mnemonic
 from smalpy.diagnostics.faults import Fault

@@ -66,13 +66,3 @@ def resolve(
                 where.fail(f"{name} has no bits {high} down to {low}")
             pieces.append(Piece(high - low + 1, whole[0].leaf, whole[0].value + low))
     return pieces
-
-
-def shifted(pieces: Sequence[Piece], leaves: int) -> Sequence[Piece]:
-    """Renumber pieces for a pattern that has so many more fields in front."""
-    if not leaves:
-        return pieces
-    return [
-        piece if piece.leaf == CONSTANT else Piece(piece.width, piece.leaf + leaves, piece.value)
-        for piece in pieces
-    ]

@@ -29,7 +29,8 @@ _ADDRESS = 0x4000  # Far enough from 0 for a short branch to go either way.
 def check_table(cpu: Cpu, syntax: Syntax, rows: Sequence[Row]) -> None:
     """Check some rows, by themselves and against all the others. A fault raises `TableError`."""
     for name in cpu.types.specs:
-        cpu.types.variants(f"{{{name}}}", cpu.types.specs[name])
+        for variant in cpu.types.variants(f"{{{name}}}", cpu.types.specs[name]):
+            variant.bits()
     for row in rows:
         for form in row.forms():
             if row.means:

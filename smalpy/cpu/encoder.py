@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, Protocol
 
 from smalpy.cpu.fields import Field
-from smalpy.cpu.groups import Codes
+from smalpy.cpu.groups import Keywords
 from smalpy.cpu.rows import Form
 from smalpy.tables.addresses import Address
 from smalpy.tables.values import Base, Item, Value, split
@@ -49,10 +49,6 @@ class Misfit:
 
 # Items, and how many cells they take.
 Code = tuple[list[Item], int]
-
-
-# The codes of every way in which an instruction's mnemonic and operands have been read.
-Keywords = tuple[Codes, ...]
 
 
 class Encoder:

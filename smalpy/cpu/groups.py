@@ -1,72 +1,115 @@
-"""Matching one operand against one pattern."""
+"""Matching an operand's shape against all of a table's operand patterns at once."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from smalpy.cpu.fields import Field, tokens_of
-from smalpy.cpu.patterns import Variant, split_at_commas
+from smalpy.cpu.variants import Variant
 
 # A shape is an operand's words and marks with blanks between, and this for each expression.
 VALUE = "_"
 
+NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 # The code of each field of a pattern, or None where a value is still to come.
 Codes = tuple[int | None, ...]
 
-# A way that a shape fits: which variant, and its codes.
-Reading = tuple[int, Codes]
+# The codes of every way in which an instruction's mnemonic or operands have been read.
+Keywords = tuple[Codes, ...]
 
 
-class _Node:
-    """A trie of variants, so that those with a common start are matched together."""
-
-    def __init__(self) -> None:
-        self.by_token: dict[str, _Node] = defaultdict(_Node)
-        self.by_field: dict[Field, _Node] = defaultdict(_Node)
-        self.variants: list[int] = []
-
-
-class Group(dict[str, list[Reading]]):
-    """The part of a row's pattern between two commas. It maps each shape to its readings."""
+class Group:
+    """The part of a row's pattern between two commas."""
 
     def __init__(self, pattern: str, variants: Sequence[Variant]) -> None:
         self.pattern = pattern
         self.variants = variants
         # A nested type may bring commas of its own, as in `{a:byte},X`.
-        self.operand_counts = sorted({_operand_count(variant) for variant in variants})
-        self._root = _Node()
-        for index, variant in enumerate(variants):
-            node = self._root
-            for part in variant.parts:
-                if isinstance(part, Field):
-                    node = node.by_field[part]
-                else:
-                    for token in tokens_of(part):
-                        node = node.by_token[token]
-            node.variants.append(index)
+        self.operands = [_operands_of(variant) for variant in variants]
 
-    def __missing__(self, shape: str) -> list[Reading]:
-        readings = self[shape] = []
+
+def _operands_of(variant: Variant) -> list[list[str | Field]]:
+    """A variant's tokens and fields, split at the commas that no brackets enclose."""
+    operands: list[list[str | Field]] = [[]]
+    depth = 0
+    for part in variant.parts:
+        for token in tokens_of(part) if isinstance(part, str) else (part,):
+            if token == "," and not depth:
+                operands.append([])
+            else:
+                operands[-1].append(token)
+                depth += NESTING.get(token, 0) if isinstance(token, str) else 0
+    return operands
+
+
+class Kind:
+    """What some shapes fit. `[ BX + _ ]` and `[ SI + _ ]` are of one kind, with different codes."""
+
+    def __init__(self, ends: Iterable[tuple[_Node, int]], keyword_count: int) -> None:
+        self.keyword_count = keyword_count
+        # By a group's pattern and an operand's number in it: each variant, and where its codes are.
+        self.fits: dict[tuple[str, int], list[tuple[int, int]]] = {}
+        for node, position in ends:
+            for pattern, number, variant in node.ends:
+                self.fits.setdefault((pattern, number), []).append((variant, position))
+
+
+class _Node:
+    """A trie of operand patterns, so that those with a common start are matched together."""
+
+    __slots__ = ("by_field", "by_token", "ends")
+
+    def __init__(self) -> None:
+        self.by_token: dict[str, _Node] = defaultdict(_Node)
+        self.by_field: dict[Field, _Node] = defaultdict(_Node)
+        self.ends: list[tuple[str, int, int]] = []
+
+
+class ShapeKinds(dict[str, tuple[Kind, Keywords]]):
+    """Maps each shape to its kind and its keywords."""
+
+    def __init__(self, groups: Iterable[Group]) -> None:
+        self._kinds: dict[tuple[tuple[_Node, int], ...], Kind] = {}
+        self._root = _Node()
+        for group in groups:
+            for variant, operands in enumerate(group.operands):
+                for number, tokens in enumerate(operands):
+                    node = self._root
+                    for token in tokens:
+                        node = (
+                            node.by_token[token] if isinstance(token, str) else node.by_field[token]
+                        )
+                    node.ends.append((group.pattern, number, variant))
+
+    def __missing__(self, shape: str) -> tuple[Kind, Keywords]:
+        positions: dict[Codes, int] = {}
+        ends = tuple(
+            [
+                (node, positions.setdefault(codes, len(positions)))
+                for node, codes in self._walk(shape)
+            ]
+        )
+        kind = self._kinds.get(ends) or self._kinds.setdefault(ends, Kind(ends, len(positions)))
+        found = self[shape] = kind, tuple(positions)
+        return found
+
+    def _walk(self, shape: str) -> list[tuple[_Node, Codes]]:
+        ends = []
         reached: list[tuple[_Node, tuple[str, ...], Codes]] = [(self._root, (*shape.split(),), ())]
         for node, rest, codes in reached:
-            first = rest[0] if rest else ""
             if not rest:
-                readings += [(variant, codes) for variant in node.variants]
-            elif first in node.by_token:
-                reached.append((node.by_token[first], rest[1:], codes))
+                ends.append((node, codes))
+                continue
+            if rest[0] in node.by_token:
+                reached.append((node.by_token[rest[0]], rest[1:], codes))
             for field, child in node.by_field.items():
                 if field.is_keyword:
                     for length in field.phrase_lengths:
                         code = field.phrases.get(rest[:length])
                         if code is not None and length <= len(rest):
                             reached.append((child, rest[length:], (*codes, code)))
-                elif first == VALUE:
+                elif rest[0] == VALUE:
                     reached.append((child, rest[1:], (*codes, None)))
-        readings.sort()
-        return readings
-
-
-def _operand_count(variant: Variant) -> int:
-    return len(split_at_commas("".join(p if isinstance(p, str) else VALUE for p in variant.parts)))
+        return ends

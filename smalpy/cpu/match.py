@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
+from smalpy.cpu.encoder import Code, Encoder, Misfit, Site
+from smalpy.cpu.groups import Keywords
 from smalpy.tables.values import Value
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import product
 from operator import attrgetter, itemgetter
 
-from smalpy.cpu.encoder import Encoder, Keywords
-from smalpy.cpu.groups import Codes, Group
+from smalpy.cpu.encoder import Encoder
+from smalpy.cpu.groups import Codes, Group, Keywords, ShapeKinds
 from smalpy.cpu.match import Match
-from smalpy.cpu.row_trie import Prospects, RowTrie, Shapes, opening_prospects
+from smalpy.cpu.row_trie import Prospects, opening_prospects
 from smalpy.cpu.rows import Form, Row
 
 
@@ -21,8 +21,6 @@ class Mnemonic:
         self.rows: list[Row] = []
         self.codes: Keywords = ()  # What the name gives to the fields of each row's mnemonic.
         self._openings = openings
-        # The keywords of a pseudo-instruction decide its steps, so others cannot share its match.
-        self._pseudo_matches: dict[tuple[object, ...], Match] = {}
 
     def add(self, row: Row, codes: Codes) -> None:
         self.rows.append(row)
@@ -36,8 +34,12 @@ class Mnemonic:
         return self._openings[rows]
 
     @cached_property
+    def _kinds(self) -> ShapeKinds:
+        return self.rows[0].cpu.shape_kinds
+
+    @cached_property
     def operand_counts(self) -> list[int]:
-        choices = [[group.operand_counts for group in row.groups] for row in self.rows]
+        choices = [[{*map(len, group.operands)} for group in row.groups] for row in self.rows]
         return sorted({sum(counts) for choice in choices for counts in product(*choice)})
 
     @property
@@ -45,19 +47,20 @@ class Mnemonic:
         """A size for an instruction that matches no row."""
         return max(next(self.rows[0].forms()).size, 1)
 
-    def match(self, shapes: Shapes, within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
+    def match(self, shapes: Sequence[str], within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
         prospects, keywords = self._opening, self.codes
         for shape in shapes:
-            prospects, more = prospects.steps.get(shape) or prospects.add_step(shape)
+            kind, more = self._kinds[shape]
+            prospects = prospects[kind]
             keywords += more
         return prospects.match or self._own_match(prospects, keywords, within), keywords
 
     def _own_match(self, prospects: Prospects, keywords: Keywords, within: Sequence[Row]) -> Match:
-        key = prospects, keywords, *within
-        if key in self._pseudo_matches:
-            return self._pseudo_matches[key]
-        ends = [(i, path) for path in prospects.paths if not path.waiting for i in path.node.rows]
+        key = keywords, *within
+        if key in prospects.pseudo_matches:
+            return prospects.pseudo_matches[key]
+        ends = [(i, path) for path in prospects.paths if not path.inside for i in path.node.rows]
         encoders = [
             make_encoder(
                 self.rows[order].form(path.choices), (order, *path.route), keywords, within
@@ -67,22 +70,20 @@ class Mnemonic:
         ]
         match = Match(sorted(encoders, key=attrgetter("size")))
         if any(self.rows[order].means for order, _ in ends):
-            self._pseudo_matches[key] = match
+            prospects.pseudo_matches[key] = match
         else:
             prospects.match = match
         return match
 
-    def furthest(self, shapes: Shapes) -> tuple[int, list[Group]]:
+    def furthest(self, shapes: Sequence[str]) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""
-        reached: list[tuple[int, RowTrie]] = [(0, self._opening.paths[0].node)]
-        for position, node in reached:
-            for group, child in node.children.values():
-                for end in (position + count for count in group.operand_counts):
-                    if end <= len(shapes) and group[" , ".join(shapes[position:end])]:
-                        reached.append((end, child))
-        best = max(position for position, _ in reached)
-        nodes = [node for position, node in reached if position == best]
-        return best, [group for node in nodes for group, _ in node.children.values()]
+        prospects = self._opening
+        best, paths = 0, prospects.paths
+        for count, shape in enumerate(shapes, start=1):
+            prospects = prospects[self._kinds[shape][0]]
+            if complete := [path for path in prospects.paths if not path.inside]:
+                best, paths = count, complete
+        return best, [group for path in paths for group, _ in path.node.children.values()]
 
 
 def make_encoder(

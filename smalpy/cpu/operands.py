@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING
 
-from smalpy.cpu.groups import VALUE
+from smalpy.cpu.groups import NESTING, VALUE
 from smalpy.cpu.shapes import ConstantOperand, Operand, ShapeMemo
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.syntax.expressions import Chain, Constant, Expression
@@ -17,7 +17,6 @@ from smalpy.syntax.parser import Parser
 if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
 
-_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 _SQUARE_BRACKETS = ("[", "]")
 _BEFORE_NO_VALUE = (VALUE, "$", ")", "]")
 _BRACKETED_VALUE = ["(", VALUE, ")"]
@@ -84,7 +83,7 @@ class OperandReader:
             else:
                 parser.skip()
                 tokens += word if lexeme.type in _MARKS else [_as_word(word)]
-                depth += _NESTING.get(word, 0)
+                depth += NESTING.get(word, 0)
                 end = lexeme.lexpos + len(word)
         parser.keywords = ()
         if depth > 0:

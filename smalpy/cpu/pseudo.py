@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from smalpy.cpu.encoder import Code, Encoder, Keywords, Misfit, Site
-from smalpy.cpu.groups import Codes
+from smalpy.cpu.encoder import Code, Encoder, Misfit, Site
+from smalpy.cpu.groups import Codes, Keywords
 from smalpy.cpu.match import Match
 from smalpy.cpu.operands import OperandReader
 from smalpy.cpu.patterns import HOLE

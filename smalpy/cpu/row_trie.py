@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from smalpy.cpu.encoder import Keywords
-from smalpy.cpu.groups import Group
+from smalpy.cpu.groups import Group, Kind
 from smalpy.cpu.match import Match
 from smalpy.cpu.rows import Row
-
-Shapes = Sequence[str]
 
 
 class RowTrie:
@@ -33,61 +30,47 @@ class Path(NamedTuple):
     """A way into a trie."""
 
     node: RowTrie
-    choices: tuple[int, ...]  # The variant of each group passed.
-    route: tuple[int, ...]  # Where the codes of each are, among the keywords.
-    waiting: str  # The shapes so far of a group of several operands, each with its comma.
-    operand_count: int  # How many operands such a group has with the next.
+    choices: tuple[int, ...]  # The variant of each group entered.
+    route: tuple[int, ...]  # Where the codes of each operand are, among the keywords.
+    # Inside a variant of several operands: its group, and how many of them have been passed.
+    inside: tuple[Group, int] | None = None
 
 
-class Prospects:
-    """The paths that are open after some operands.
+class Prospects(dict[Kind, "Prospects"]):
+    """The paths that are open after some operands, and where each kind of operand leads next.
 
-    Operands that differ only in their keywords' codes, such as `[BX+1]` and `[SI+1]`, lead to the
-    same prospects, so the work of finding and preparing their forms is done once.
+    All instructions whose operands are of the same kinds end at the same prospects, so their forms
+    are found and prepared once.
     """
 
     def __init__(self, paths: Sequence[Path], keyword_count: int) -> None:
         self.paths = paths
         self.match: Match | None = None  # Of the rows that end here.
-        self.steps: dict[str, tuple[Prospects, Keywords]] = {}
+        # The steps of a pseudo-instruction depend on its keywords, so those have a match each.
+        self.pseudo_matches: dict[tuple[object, ...], Match] = {}
         self._keyword_count = keyword_count
         self._following: dict[tuple[object, ...], Prospects] = {}
-        self._exits = [
-            (path, group, child)
-            for path in paths
-            for group, child in path.node.children.values()
-            if path.operand_count in group.operand_counts
-        ]
-        self._unfinished = [
-            path
-            for path in paths
-            if any(
-                path.operand_count < g.operand_counts[-1] for g, _ in path.node.children.values()
-            )
-        ]
 
-    def add_step(self, shape: str) -> tuple[Prospects, Keywords]:
-        """Work out where one more operand leads, and the codes of each way to read it."""
-        taken = []
-        keywords = []
-        for index, (path, group, _) in enumerate(self._exits):
-            for variant, codes in group[path.waiting + shape]:
-                taken.append((index, variant))
-                keywords.append(codes)
-        key = (*taken, shape) if self._unfinished else tuple(taken)
-        if key not in self._following:
-            self._following[key] = self._after(taken, shape)
-        step = self.steps[shape] = self._following[key], tuple(keywords)
-        return step
+    def __missing__(self, kind: Kind) -> Prospects:
+        paths = [following for path in self.paths for following in self._steps(path, kind)]
+        fresh = Prospects(paths, self._keyword_count + kind.keyword_count)
+        following = self[kind] = self._following.setdefault((kind.keyword_count, *paths), fresh)
+        return following
 
-    def _after(self, taken: Sequence[tuple[int, int]], shape: str) -> Prospects:
-        paths = []
-        for position, (index, variant) in enumerate(taken, self._keyword_count):
-            path, _, child = self._exits[index]
-            paths.append(Path(child, (*path.choices, variant), (*path.route, position), "", 1))
-        for node, choices, route, waiting, count in self._unfinished:
-            paths.append(Path(node, choices, route, f"{waiting}{shape} , ", count + 1))
-        return Prospects(paths, self._keyword_count + len(taken))
+    def _steps(self, path: Path, kind: Kind) -> Iterator[Path]:
+        node, choices, route, inside = path
+        exits = [(inside[0], node)] if inside else node.children.values()
+        number = inside[1] if inside else 0
+        for group, child in exits:
+            for variant, position in sorted(kind.fits.get((group.pattern, number), ())):
+                if not inside or variant == choices[-1]:
+                    has_more = number + 1 < len(group.operands[variant])
+                    yield Path(
+                        child,
+                        choices if inside else (*choices, variant),
+                        (*route, self._keyword_count + position),
+                        (group, number + 1) if has_more else None,
+                    )
 
 
 def opening_prospects(rows: Sequence[Row]) -> Prospects:
@@ -95,4 +78,4 @@ def opening_prospects(rows: Sequence[Row]) -> Prospects:
     root = RowTrie()
     for order, row in enumerate(rows):
         root.add(order, row)
-    return Prospects([Path(root, (), (), "", 1)], len(rows))
+    return Prospects([Path(root, (), ())], len(rows))

@@ -12,14 +12,8 @@ from typing import TYPE_CHECKING
 from smalpy.cpu.bits import CONSTANT, Term, parse_terms, resolve
 from smalpy.cpu.fields import Field
 from smalpy.cpu.groups import Group
-from smalpy.cpu.patterns import (
-    HOLE,
-    MOST_VARIANTS,
-    Variant,
-    concatenate,
-    split_at_commas,
-    text_variant,
-)
+from smalpy.cpu.patterns import HOLE, MOST_VARIANTS, split_at_commas
+from smalpy.cpu.variants import Joined, Variant
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import WIDEST_ITEM, Item
 
@@ -27,8 +21,8 @@ if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
 
 _MNEMONIC = re.compile(rf"\s*((?:{HOLE.pattern}|[\w.:])+)")
-_COMMA = text_variant(", ")
-_BLANK = text_variant(" ")
+_COMMA = Variant((", ",))
+_BLANK = Variant((" ",))
 
 
 class Row:
@@ -63,7 +57,7 @@ class Row:
     def head(self) -> Variant:
         """The mnemonic, which may have fields of its own, as in `J{c:condition}`."""
         if "{" not in self.mnemonic_pattern:
-            return text_variant(self.mnemonic_pattern)
+            return Variant((self.mnemonic_pattern,))
         head, *others = self.cpu.types.variants(self.mnemonic_pattern, self.spec)
         if others or not all(field.names for field in head.leaves):
             self.spec.fail("an operand inside a mnemonic must be a list of names")
@@ -103,7 +97,7 @@ class Row:
             variants = [self.head]
             for position, (group, choice) in enumerate(zip(self.groups, choices, strict=True)):
                 variants += [_COMMA if position else _BLANK, group.variants[choice]]
-            form = self._forms[choices] = Form(self, concatenate(variants))
+            form = self._forms[choices] = Form(self, Joined(variants))
         return form
 
     def forms(self) -> Iterator[Form]:
@@ -116,7 +110,7 @@ class Row:
         """The codes, by leaf, that `unless` rules out together."""
         codes = []
         for name, value in self._unless.entries.items():
-            pieces = resolve([Term(None, name)], variant.bits, self._unless)
+            pieces = resolve([Term(None, name)], variant.bits(), self._unless)
             if len(pieces) != 1 or pieces[0].leaf == CONSTANT:
                 return []  # This form has no such field, so the combination cannot arise.
             piece = pieces[0]
@@ -164,7 +158,7 @@ class Form:
         row = self.row
         constant = bits = 0
         placements = []
-        for width, leaf, value in reversed(resolve(terms, self.variant.bits, row.spec)):
+        for width, leaf, value in reversed(resolve(terms, self.variant.bits(), row.spec)):
             if leaf == CONSTANT:
                 constant |= value << bits
             elif width:

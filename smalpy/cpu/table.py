@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from smalpy.cpu.fields import tokens_of
-from smalpy.cpu.groups import Group
+from smalpy.cpu.groups import Group, ShapeKinds
 from smalpy.cpu.matcher import Mnemonic
 from smalpy.cpu.patterns import HOLE, OperandTypes
 from smalpy.cpu.row_trie import Prospects
@@ -64,6 +64,11 @@ class Cpu:
         if pattern not in self._groups:
             self._groups[pattern] = Group(pattern, self.types.variants(pattern, where))
         return self._groups[pattern]
+
+    @cached_property
+    def shape_kinds(self) -> ShapeKinds:
+        groups = {group.pattern: group for row in self.rows for group in row.groups}
+        return ShapeKinds(groups.values())
 
     def _operand_patterns(self) -> Iterator[str]:
         yield from (row.operand_pattern for row in self.rows)

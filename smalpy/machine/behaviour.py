@@ -103,7 +103,7 @@ class Behaviour:
         form, codes, _ = decoded
         values = self._values(address, decoded)
         operands = {}
-        for name, pieces in form.variant.bits.items():
+        for name, pieces in form.variant.bits().items():
             if name in form.row.plain_operands:
                 operands[name] = values[pieces[0].leaf]
                 continue
@@ -125,7 +125,7 @@ class Behaviour:
     def _function(self, form: Form) -> Callable[..., int]:
         row = form.row
         if row not in self._functions:
-            names = {name: f"a{index}" for index, name in enumerate(sorted(form.variant.bits))}
+            names = {name: f"a{index}" for index, name in enumerate(sorted(form.variant.bits()))}
             translator = self._translated(self._routine(row), names, row.spec)
             parameters = [*names.values(), "at", "pc"]
             self._functions[row] = _compiled(parameters, ["m.at = at", *translator.lines], row.spec)

@@ -16,8 +16,10 @@ from smalpy.tables.values import Value, offset_of, split
 
 def define_label(state: Pass, label: Label) -> None:
     name, prefix = label[0], state.job.syntax.local_prefix
-    symbol = state.local_symbol(name) if prefix else state.job.symbols.lookup(name)
-    if prefix and not name.startswith(prefix):
+    if prefix and name.startswith(prefix):
+        symbol = state.local_symbol(name)
+    else:
+        symbol = state.job.symbols.lookup(name)
         state.label_scope = symbol.name
     location = state.location()
     if symbol.is_set:

@@ -54,7 +54,7 @@ Code = tuple[list[Item], int]
 class Encoder:
     """A form, and its `route`: which of an instruction's keywords are its own."""
 
-    __slots__ = ("depends_on_address", "form", "route", "size", "size_varies")
+    __slots__ = ("depends_on_address", "form", "gaps", "route", "size", "size_varies")
 
     def __init__(self, form: Form, route: Sequence[int]) -> None:
         self.form = form
@@ -62,6 +62,12 @@ class Encoder:
         self.size = form.size
         self.size_varies = False
         self.depends_on_address = form.is_relative
+        # For a quick refusal: a value's position, and the bounds of numbers that cannot fit there.
+        self.gaps = [
+            (position, field.high, field.lowest_wrapped)
+            for position, (_, field) in enumerate(form.holes)
+            if field.lowest_wrapped and not field.relative
+        ]
 
     def encode(self, keywords: Keywords, values: Sequence[Value], site: Site) -> Code | Misfit:
         codes = self.fit(keywords, values, site)

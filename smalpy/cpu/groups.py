@@ -67,10 +67,11 @@ class _Node:
         self.ends: list[tuple[str, int, int]] = []
 
 
-class ShapeKinds(dict[str, tuple[Kind, Keywords]]):
+class ShapeKinds:
     """Maps each shape to its kind and its keywords."""
 
     def __init__(self, groups: Iterable[Group]) -> None:
+        self.known: dict[str, tuple[Kind, Keywords]] = {}
         self._kinds: dict[tuple[tuple[_Node, int], ...], Kind] = {}
         self._root = _Node()
         for group in groups:
@@ -83,7 +84,7 @@ class ShapeKinds(dict[str, tuple[Kind, Keywords]]):
                         )
                     node.ends.append((group.pattern, number, variant))
 
-    def __missing__(self, shape: str) -> tuple[Kind, Keywords]:
+    def learn(self, shape: str) -> tuple[Kind, Keywords]:
         positions: dict[Codes, int] = {}
         ends = tuple(
             [
@@ -92,7 +93,7 @@ class ShapeKinds(dict[str, tuple[Kind, Keywords]]):
             ]
         )
         kind = self._kinds.get(ends) or self._kinds.setdefault(ends, Kind(ends, len(positions)))
-        found = self[shape] = kind, tuple(positions)
+        found = self.known[shape] = kind, tuple(positions)
         return found
 
     def _walk(self, shape: str) -> list[tuple[_Node, Codes]]:

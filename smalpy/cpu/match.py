@@ -33,12 +33,16 @@ class Match:
         Failing all, the first of those that come closest gives the size. The last, being the most
         generous, gives the complaint.
         """
-        encoders, misfits = self.encoders, []
+        encoders = self.encoders
         for encoder in encoders:
-            code = encoder.encode(keywords, values, site)
-            if isinstance(code, tuple):
-                return encoder, code
-            misfits.append(code)
+            for position, highest, lowest_wrapped in encoder.gaps:
+                value = values[position]
+                if type(value) is int and highest < value < lowest_wrapped:
+                    break
+            else:
+                code = encoder.encode(keywords, values, site)
+                if type(code) is tuple:
+                    return encoder, code
         counts = [encoder.count_misfits(values, site) for encoder in encoders]
         closest = [index for index, count in enumerate(counts) if count == min(counts)]
-        return encoders[closest[0]], misfits[closest[-1]]
+        return encoders[closest[0]], encoders[closest[-1]].encode(keywords, values, site)

@@ -21,21 +21,18 @@ class Mnemonic:
         self.rows: list[Row] = []
         self.codes: Keywords = ()  # What the name gives to the fields of each row's mnemonic.
         self._openings = openings
+        self._start: tuple[ShapeKinds, Prospects] | None = None
 
     def add(self, row: Row, codes: Codes) -> None:
         self.rows.append(row)
         self.codes += (codes,)
 
-    @cached_property
-    def _opening(self) -> Prospects:
+    def _prepare(self) -> tuple[ShapeKinds, Prospects]:
         rows = tuple(self.rows)
         if rows not in self._openings:
             self._openings[rows] = opening_prospects(rows)
-        return self._openings[rows]
-
-    @cached_property
-    def _kinds(self) -> ShapeKinds:
-        return self.rows[0].cpu.shape_kinds
+        self._start = rows[0].cpu.shape_kinds, self._openings[rows]
+        return self._start
 
     @cached_property
     def operand_counts(self) -> list[int]:
@@ -49,10 +46,11 @@ class Mnemonic:
 
     def match(self, shapes: Sequence[str], within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
-        prospects, keywords = self._opening, self.codes
+        kinds, prospects = self._start or self._prepare()
+        keywords = self.codes
         for shape in shapes:
-            kind, more = self._kinds[shape]
-            prospects = prospects[kind]
+            kind, more = kinds.known.get(shape) or kinds.learn(shape)
+            prospects = prospects.known.get(kind) or prospects.after(kind)
             keywords += more
         return prospects.match or self._own_match(prospects, keywords, within), keywords
 
@@ -77,10 +75,10 @@ class Mnemonic:
 
     def furthest(self, shapes: Sequence[str]) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""
-        prospects = self._opening
+        kinds, prospects = self._prepare()
         best, paths = 0, prospects.paths
         for count, shape in enumerate(shapes, start=1):
-            prospects = prospects[self._kinds[shape][0]]
+            prospects = prospects.after(kinds.learn(shape)[0])
             if complete := [path for path in prospects.paths if not path.inside]:
                 best, paths = count, complete
         return best, [group for path in paths for group, _ in path.node.children.values()]

@@ -36,7 +36,7 @@ class Path(NamedTuple):
     inside: tuple[Group, int] | None = None
 
 
-class Prospects(dict[Kind, "Prospects"]):
+class Prospects:
     """The paths that are open after some operands, and where each kind of operand leads next.
 
     All instructions whose operands are of the same kinds end at the same prospects, so their forms
@@ -48,13 +48,16 @@ class Prospects(dict[Kind, "Prospects"]):
         self.match: Match | None = None  # Of the rows that end here.
         # The steps of a pseudo-instruction depend on its keywords, so those have a match each.
         self.pseudo_matches: dict[tuple[object, ...], Match] = {}
+        self.known: dict[Kind, Prospects] = {}
         self._keyword_count = keyword_count
         self._following: dict[tuple[object, ...], Prospects] = {}
 
-    def __missing__(self, kind: Kind) -> Prospects:
+    def after(self, kind: Kind) -> Prospects:
         paths = [following for path in self.paths for following in self._steps(path, kind)]
         fresh = Prospects(paths, self._keyword_count + kind.keyword_count)
-        following = self[kind] = self._following.setdefault((kind.keyword_count, *paths), fresh)
+        following = self.known[kind] = self._following.setdefault(
+            (kind.keyword_count, *paths), fresh
+        )
         return following
 
     def _steps(self, path: Path, kind: Kind) -> Iterator[Path]:

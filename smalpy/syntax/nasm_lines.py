@@ -25,7 +25,7 @@ class NasmSplitter(WordSplitter):
 
     def split_line(self, text: str) -> Statement:
         statement = self.split(text, 0, len(text))
-        if statement.operation[:2] == " [" and (bracketed := _BRACKETED(text)):  # `[org 0x100]`
+        if " [" in statement.operation and (bracketed := _BRACKETED(text)):  # `[org 0x100]`
             statement = self.split(text, *bracketed.span(1))
         for label in statement.labels:
             if label[0].upper() in self.instructions.keywords:

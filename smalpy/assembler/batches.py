@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from smalpy.assembler.job import Job
+from smalpy.assembler.definitions import define_label
 from smalpy.assembler.module import Chunk
 from smalpy.assembler.outcomes import NO_EFFECT, Outcome
 from smalpy.assembler.state import Pass
@@ -12,62 +12,73 @@ from smalpy.tables.values import Item
 
 
 class Batch:
-    """The outcomes of some lines, stored as one chunk in the place of the first."""
+    """Lines that only define labels and store constants. Their code is one chunk, of the first."""
 
-    __slots__ = ("cells", "items", "parts")
+    __slots__ = ("cells", "items", "labelled", "parts")
 
-    def __init__(self, parts: list[Outcome]) -> None:
-        self.parts = parts
-        items: list[Item] = []
-        cells = 0
-        for part in parts:
-            items += part.items
-            cells += part.cells
-        self.items = items
-        self.cells = cells
+    def __init__(self) -> None:
+        self.parts: list[Outcome] = []  # One for each line.
+        self.items: list[Item] = []
+        self.cells = 0
+        self.labelled: list[tuple[Statement, int, int]] = []  # With the lines and cells before.
 
     def store(self, state: Pass) -> None:
+        frame = state.frame
+        first, start = frame.index, state.offset
+        for statement, lines, cells in self.labelled:
+            state.statement, frame.index, state.offset = statement, first + lines, start + cells
+            for label in statement.labels:
+                define_label(state, label)
+        frame.index, state.offset = first, start
         state.put_object(self.items, self.cells)
-        state.frame.index += len(self.parts) - 1
+        frame.index += len(self.parts) - 1
 
 
-def make_batches(job: Job) -> None:
-    """Call this after a pass, and only if nothing needs a chunk or a listing row for each line."""
-    if job.target.memory:  # Otherwise the location counter might wrap inside a batch.
+def make_batches(finished: Pass) -> None:
+    """Call this only if nothing needs a chunk or a listing row for each line.
+
+    The batches hold wherever the vocabulary is that which the pass ended with.
+    """
+    job = finished.job
+    # Without a stated memory, the location counter might wrap inside a batch.
+    if job.target.memory and not finished.text_macros:
         for block in job.files.values():
-            block.walked = _with_batches(block)
+            block.walked = _with_batches(block, finished)
 
 
-def _with_batches(block: Block) -> list[Statement]:
-    walked = [*block.statements]
-    parts: list[Outcome] = []
-    vocabulary = None
+def _with_batches(block: Block, finished: Pass) -> list[Statement]:
+    walked, opcodes = [*block.statements], finished.opcodes
+    batch = None
     for index, statement in enumerate(block.statements):
-        outcome = getattr(statement.action, "__self__", None) if statement.action else NO_EFFECT
-        if type(outcome) is not Outcome or statement.vocabulary is None:
-            outcome = None
-        if parts and (outcome is None or statement.vocabulary is not vocabulary):
-            if len(parts) > 1:
-                first = index - len(parts)
-                walked[first] = _standing_in(walked[first], Batch(parts))
-            parts = []
-        if outcome is not None:
-            parts.append(outcome)
-            vocabulary = statement.vocabulary
+        outcome = getattr(statement.action, "__self__", None) if statement.operation else NO_EFFECT
+        is_current = statement.opcode is opcodes.get(statement.operation)
+        if type(outcome) is not Outcome or not is_current or statement.bare_label:
+            batch = None
+            continue
+        if batch is None:
+            if not statement.operation:
+                continue
+            batch = Batch()
+            walked[index] = _standing_in(statement, batch, finished.vocabulary)
+        if statement.labels:
+            batch.labelled.append((statement, len(batch.parts), batch.cells))
+        batch.parts.append(outcome)
+        batch.items += outcome.items
+        batch.cells += outcome.cells
     return walked
 
 
-def _standing_in(first: Statement, batch: Batch) -> Statement:
-    """Under any other vocabulary, `onepass()` reads this afresh as the first line alone."""
+def _standing_in(first: Statement, batch: Batch, vocabulary: object) -> Statement:
+    """Under any other vocabulary, `onepass()` reads this afresh, as the first line alone."""
     twin = Statement(
         first.text,
-        (),
+        first.labels,
         first.operation,
         first.operation_column,
         first.operands,
         first.operand_column,
     )
-    twin.part, twin.vocabulary, twin.action = first.part, first.vocabulary, batch.store
+    twin.part, twin.vocabulary, twin.action = first.part, vocabulary, batch.store
     return twin
 
 

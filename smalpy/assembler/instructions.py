@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Code
+from smalpy.cpu.encoder import Code, Encoder, Misfit
 from smalpy.cpu.groups import Keywords
 from smalpy.cpu.match import Match
 from smalpy.cpu.matcher import Mnemonic
@@ -55,7 +55,10 @@ class Instruction:
             if state.is_final:
                 self._name_the_registers(state)
             return _blank(match.hopeful_size)
-        encoder, code = match.encode(self.keywords, values, state)
+        if match.depends_on_distance_alone and state.may_settle:
+            encoder, code = self._encode_jump(values[0], state)
+        else:
+            encoder, code = match.encode(self.keywords, values, state)
         if not isinstance(code, tuple):
             from smalpy.assembler.instruction_faults import explain_misfit
 
@@ -65,6 +68,19 @@ class Instruction:
             span = state.statement.span
             state.error_in_line(Fault.DOUBTFUL_OPERAND, span, warning, severity="warning")
         return code
+
+    def _encode_jump(self, target: Value, state: Pass) -> tuple[Encoder, Code | Misfit]:
+        """While addresses settle, most of them move, but few of the distances between them."""
+        if isinstance(target, tuple) or state.base is not None:
+            return self.match.encode(self.keywords, [target], state)
+        jumps, key = (
+            state.job.jumps,
+            (self.match, self.keywords, type(target), target - state.offset),
+        )
+        found = jumps.get(key)
+        if found is None:
+            found = jumps[key] = self.match.encode(self.keywords, [target], state)
+        return found
 
     def _padded_code(self, state: Pass) -> Code:
         """The first pass fixes the size, guessing at unknown names. The second pads to it."""

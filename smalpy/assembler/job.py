@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from smalpy import limits
-from smalpy.cpu.encoder import Position
+from smalpy.cpu.encoder import Code, Encoder, Misfit, Position
 from smalpy.cpu.operands import OperandReader
 from smalpy.diagnostics.suggest import Suggester
 from smalpy.source.reading import read_bytes, read_text
@@ -66,6 +66,7 @@ class Job:
         # What one pass learns about layout and leaves for the next.
         self.origin = target.origin
         self.padded_sizes: list[int] = []
+        self.jumps: dict[object, tuple[Encoder, Code | Misfit]] = {}
 
     def file(self, path: str) -> Block:
         """A file's statements. It is read once, so every pass sees the same text."""

@@ -69,7 +69,7 @@ def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:
     if _run(first, definitions):
         settling = Settling(job)
         if settling.applies and detail == "none" and not job.traces_code:
-            make_batches(job)
+            make_batches(first)
         while True:
             job.prepare_pass()
             last = Pass(job, is_final=True, detail=detail)

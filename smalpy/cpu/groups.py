@@ -54,6 +54,8 @@ class Kind:
         for node, position in ends:
             for pattern, number, variant in node.ends:
                 self.fits.setdefault((pattern, number), []).append((variant, position))
+        for variants in self.fits.values():
+            variants.sort()
 
 
 class _Node:

@@ -12,12 +12,22 @@ from smalpy.tables.values import Value
 class Match:
     """The forms that fit: the shortest first, and then as the table lists them."""
 
-    __slots__ = ("depends_on_address", "encoders", "hopeful_size", "register_holes", "size_varies")
+    __slots__ = (
+        "depends_on_address",
+        "depends_on_distance_alone",
+        "encoders",
+        "hopeful_size",
+        "register_holes",
+        "size_varies",
+    )
 
     def __init__(self, encoders: Sequence[Encoder]) -> None:
         self.encoders = encoders
         self.size_varies = any(e.size_varies or e.size != encoders[0].size for e in encoders)
         self.depends_on_address = any(encoder.depends_on_address for encoder in encoders)
+        self.depends_on_distance_alone = self.depends_on_address and all(
+            encoder.form.is_jump for encoder in encoders
+        )
         # The size to assume while a value is unknown: the shortest that the table will bet on.
         likely = [encoder for encoder in encoders if encoder.form.takes_unknowns] or encoders
         self.hopeful_size = likely[0].size if likely else 0

@@ -53,11 +53,13 @@ class Prospects:
         self._following: dict[tuple[object, ...], Prospects] = {}
 
     def after(self, kind: Kind) -> Prospects:
-        paths = [following for path in self.paths for following in self._steps(path, kind)]
-        fresh = Prospects(paths, self._keyword_count + kind.keyword_count)
-        following = self.known[kind] = self._following.setdefault(
-            (kind.keyword_count, *paths), fresh
-        )
+        paths: list[Path] = []
+        for path in self.paths:
+            paths += self._steps(path, kind)
+        key = kind.keyword_count, *paths
+        if key not in self._following:
+            self._following[key] = Prospects(paths, self._keyword_count + kind.keyword_count)
+        following = self.known[kind] = self._following[key]
         return following
 
     def _steps(self, path: Path, kind: Kind) -> Iterator[Path]:
@@ -65,7 +67,7 @@ class Prospects:
         exits = [(inside[0], node)] if inside else node.children.values()
         number = inside[1] if inside else 0
         for group, child in exits:
-            for variant, position in sorted(kind.fits.get((group.pattern, number), ())):
+            for variant, position in kind.fits.get((group.pattern, number), ()):
                 if not inside or variant == choices[-1]:
                     has_more = number + 1 < len(group.operands[variant])
                     yield Path(

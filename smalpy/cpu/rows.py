@@ -142,6 +142,8 @@ class Form:
             if not field.is_keyword and leaf >= len(row.head.leaves)
         ]
         self.is_relative = any(field.relative for _, field in self.holes)
+        relations = [field.relative for _, field in self.holes]
+        self.is_jump = bool(row.encoding) and relations in (["this"], ["next"])
         self.takes_unknowns = all(field.only != "known-number" for _, field in self.holes)
         self.forbidden = row.forbidden(variant)
         self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]

@@ -16,7 +16,6 @@ class Match:
         "depends_on_address",
         "depends_on_distance_alone",
         "encoders",
-        "hopeful_size",
         "register_holes",
         "size_varies",
     )
@@ -28,12 +27,17 @@ class Match:
         self.depends_on_distance_alone = self.depends_on_address and all(
             encoder.form.is_jump for encoder in encoders
         )
-        # The size to assume while a value is unknown: the shortest that the table will bet on.
-        likely = [encoder for encoder in encoders if encoder.form.takes_unknowns] or encoders
-        self.hopeful_size = likely[0].size if likely else 0
         # The values that may be written as a register's name, by their position among the values.
         holes = encoders[0].form.holes if encoders else []
         self.register_holes = [(at, field) for at, (_, field) in enumerate(holes) if field.names]
+
+    @property
+    def hopeful_size(self) -> int:
+        """What to assume while a value is unknown: the shortest that the table will bet on."""
+        for encoder in self.encoders:
+            if all(field.only != "known-number" for _, field in encoder.form.holes):
+                return encoder.size
+        return self.encoders[0].size
 
     def encode(
         self, keywords: Keywords, values: Sequence[Value], site: Site

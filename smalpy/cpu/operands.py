@@ -52,6 +52,13 @@ class OperandReader:
         return operands
 
     def _operand(self, parser: Parser, is_bracketed_value: bool = False) -> Operand:
+        if (
+            parser.lexeme.type == NUMBER
+            and parser.lookahead.type == END
+            and parser.lexeme.value[0].isdigit()
+        ):
+            number = parser.expression()
+            return ConstantOperand(VALUE, [number], number.span)
         keywords = parser.keywords = self._keywords
         parentheses_address = self._parentheses_address and not is_bracketed_value
         is_one_token = parser.syntax.commas_optional

@@ -65,6 +65,9 @@ class Row:
 
     def mnemonics(self) -> Iterator[tuple[str, tuple[int | None, ...]]]:
         """Each spelling, with the codes that it gives to the mnemonic's fields."""
+        if "{" not in self.mnemonic_pattern:
+            yield self.mnemonic_pattern, ()
+            return
         if math.prod([len(field.names) for field in self.head.leaves]) > MOST_VARIANTS:
             self.spec.fail(f"the mnemonic can be spelt in over {MOST_VARIANTS} ways")
         for names in product(*[field.names for field in self.head.leaves]):
@@ -141,10 +144,9 @@ class Form:
             for leaf, field in enumerate(self.leaves)
             if not field.is_keyword and leaf >= len(row.head.leaves)
         ]
-        self.is_relative = any(field.relative for _, field in self.holes)
         relations = [field.relative for _, field in self.holes]
+        self.is_relative = any(relations)
         self.is_jump = bool(row.encoding) and relations in (["this"], ["next"])
-        self.takes_unknowns = all(field.only != "known-number" for _, field in self.holes)
         self.forbidden = row.forbidden(variant)
         self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]
         self.size = sum([cells for cells, _, _ in self.layouts])

@@ -27,7 +27,7 @@ _REMEMBERED = 20_000  # Operand texts, for each opcode.
 # The modules that register handlers, the most often needed first.
 _MODULES = (
     "instructions", "data", "location", "definitions", "leaving", "files", "linkage", "unknown",
-    "listing_control", "conditionals", "flags", "macros", "calls", "nested", "text_macros",
+    "nested", "listing_control", "conditionals", "flags", "macros", "calls", "text_macros",
     "repeats", "mac_macros", "nasm_macros",
 )  # fmt: skip
 

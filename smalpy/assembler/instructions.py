@@ -55,7 +55,7 @@ class Instruction:
             if state.is_final:
                 self._name_the_registers(state)
             return _blank(match.hopeful_size)
-        if match.depends_on_distance_alone and state.may_settle:
+        if match.is_elastic_jump:
             encoder, code = self._encode_jump(values[0], state)
         else:
             encoder, code = match.encode(self.keywords, values, state)

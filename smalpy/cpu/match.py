@@ -14,19 +14,20 @@ class Match:
 
     __slots__ = (
         "depends_on_address",
-        "depends_on_distance_alone",
         "encoders",
+        "is_elastic_jump",
         "register_holes",
         "size_varies",
     )
 
     def __init__(self, encoders: Sequence[Encoder]) -> None:
         self.encoders = encoders
-        self.size_varies = any(e.size_varies or e.size != encoders[0].size for e in encoders)
-        self.depends_on_address = any(encoder.depends_on_address for encoder in encoders)
-        self.depends_on_distance_alone = self.depends_on_address and all(
-            encoder.form.is_jump for encoder in encoders
-        )
+        self.size_varies = self.depends_on_address = False
+        for encoder in encoders:
+            self.size_varies |= encoder.size_varies or encoder.size != encoders[0].size
+            self.depends_on_address |= encoder.depends_on_address
+        # Whether the distance to its one operand decides its size, and all of its code.
+        self.is_elastic_jump = self.size_varies and all(each.form.is_jump for each in encoders)
         # The values that may be written as a register's name, by their position among the values.
         holes = encoders[0].form.holes if encoders else []
         self.register_holes = [(at, field) for at, (_, field) in enumerate(holes) if field.names]

@@ -98,8 +98,8 @@ class Row:
         form = self._forms.get(choices)
         if form is None:
             variants = [self.head]
-            for position, (group, choice) in enumerate(zip(self.groups, choices, strict=True)):
-                variants += [_COMMA if position else _BLANK, group.variants[choice]]
+            for position, group in enumerate(self.groups):
+                variants += (_COMMA if position else _BLANK, group.variants[choices[position]])
             form = self._forms[choices] = Form(self, Joined(variants))
         return form
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from smalpy.cpu.fields import Field, tokens_of
 from smalpy.cpu.variants import Variant
@@ -47,15 +48,16 @@ def _operands_of(variant: Variant) -> list[list[str | Field]]:
 class Kind:
     """What some shapes fit. `[ BX + _ ]` and `[ SI + _ ]` are of one kind, with different codes."""
 
-    def __init__(self, ends: Iterable[tuple[_Node, int]], keyword_count: int) -> None:
+    def __init__(self, ends: Iterable[tuple[_Node, int | None]], keyword_count: int) -> None:
+        """Each end of a pattern comes with the position of its codes, if it has any."""
         self.keyword_count = keyword_count
-        # By a group's pattern and an operand's number in it: each variant, and where its codes are.
-        self.fits: dict[tuple[str, int], list[tuple[int, int]]] = {}
+        # By an operand's number in a group, and the group: each variant that fits, and its codes.
+        self.fits: dict[tuple[int, str], list[tuple[int, int | None]]] = {}
         for node, position in ends:
-            for pattern, number, variant in node.ends:
-                self.fits.setdefault((pattern, number), []).append((variant, position))
+            for number, pattern, variant in node.ends:
+                self.fits.setdefault((number, pattern), []).append((variant, position))
         for variants in self.fits.values():
-            variants.sort()
+            variants.sort(key=itemgetter(0))
 
 
 class _Node:
@@ -66,7 +68,7 @@ class _Node:
     def __init__(self) -> None:
         self.by_token: dict[str, _Node] = defaultdict(_Node)
         self.by_field: dict[Field, _Node] = defaultdict(_Node)
-        self.ends: list[tuple[str, int, int]] = []
+        self.ends: list[tuple[int, str, int]] = []
 
 
 class ShapeKinds:
@@ -74,7 +76,7 @@ class ShapeKinds:
 
     def __init__(self, groups: Iterable[Group]) -> None:
         self.known: dict[str, tuple[Kind, Keywords]] = {}
-        self._kinds: dict[tuple[tuple[_Node, int], ...], Kind] = {}
+        self._kinds: dict[tuple[tuple[_Node, int | None], ...], Kind] = {}
         self._root = _Node()
         for group in groups:
             for variant, operands in enumerate(group.operands):
@@ -84,13 +86,13 @@ class ShapeKinds:
                         node = (
                             node.by_token[token] if isinstance(token, str) else node.by_field[token]
                         )
-                    node.ends.append((group.pattern, number, variant))
+                    node.ends.append((number, group.pattern, variant))
 
     def learn(self, shape: str) -> tuple[Kind, Keywords]:
         positions: dict[Codes, int] = {}
         ends = tuple(
             [
-                (node, positions.setdefault(codes, len(positions)))
+                (node, positions.setdefault(codes, len(positions)) if codes else None)
                 for node, codes in self._walk(shape)
             ]
         )

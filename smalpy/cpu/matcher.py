@@ -59,15 +59,15 @@ class Mnemonic:
         if key in prospects.pseudo_matches:
             return prospects.pseudo_matches[key]
         ends = [(i, path) for path in prospects.paths if not path.inside for i in path.node.rows]
-        encoders = [
-            make_encoder(
-                self.rows[order].form(path.choices), (order, *path.route), keywords, within
-            )
-            for order, path in sorted(ends, key=itemgetter(0))
-            if self.rows[order] not in within
-        ]
+        encoders, has_pseudo = [], False
+        for order, path in sorted(ends, key=itemgetter(0)):
+            row = self.rows[order]
+            route = (order, *path.route) if self.codes[order] else path.route
+            if row not in within:
+                encoders.append(make_encoder(row.form(path.choices), route, keywords, within))
+            has_pseudo |= bool(row.means)
         match = Match(sorted(encoders, key=attrgetter("size")))
-        if any(self.rows[order].means for order, _ in ends):
+        if has_pseudo:
             prospects.pseudo_matches[key] = match
         else:
             prospects.match = match

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from smalpy.cpu.groups import Group, Kind
@@ -53,29 +53,25 @@ class Prospects:
         self._following: dict[tuple[object, ...], Prospects] = {}
 
     def after(self, kind: Kind) -> Prospects:
-        paths: list[Path] = []
-        for path in self.paths:
-            paths += self._steps(path, kind)
+        paths = []
+        for node, choices, route, inside in self.paths:
+            number = inside[1] if inside else 0
+            for group, child in [(inside[0], node)] if inside else node.children.values():
+                for variant, position in kind.fits.get((number, group.pattern), ()):
+                    if inside and variant != choices[-1]:
+                        continue
+                    path = Path(
+                        child,
+                        choices if inside else (*choices, variant),
+                        route if position is None else (*route, self._keyword_count + position),
+                        (group, number + 1) if number + 1 < len(group.operands[variant]) else None,
+                    )
+                    paths.append(path)
         key = kind.keyword_count, *paths
         if key not in self._following:
             self._following[key] = Prospects(paths, self._keyword_count + kind.keyword_count)
         following = self.known[kind] = self._following[key]
         return following
-
-    def _steps(self, path: Path, kind: Kind) -> Iterator[Path]:
-        node, choices, route, inside = path
-        exits = [(inside[0], node)] if inside else node.children.values()
-        number = inside[1] if inside else 0
-        for group, child in exits:
-            for variant, position in kind.fits.get((group.pattern, number), ()):
-                if not inside or variant == choices[-1]:
-                    has_more = number + 1 < len(group.operands[variant])
-                    yield Path(
-                        child,
-                        choices if inside else (*choices, variant),
-                        (*route, self._keyword_count + position),
-                        (group, number + 1) if has_more else None,
-                    )
 
 
 def opening_prospects(rows: Sequence[Row]) -> Prospects:

@@ -70,16 +70,16 @@ class Instruction:
         return code
 
     def _encode_jump(self, target: Value, state: Pass) -> tuple[Encoder, Code | Misfit]:
-        """While addresses settle, most of them move, but few of the distances between them."""
+        """While addresses settle, most of them move, but few of the distances between neighbours."""
+        match, keywords = self.match, self.keywords
         if isinstance(target, tuple) or state.base is not None:
-            return self.match.encode(self.keywords, [target], state)
-        jumps, key = (
-            state.job.jumps,
-            (self.match, self.keywords, type(target), target - state.offset),
-        )
-        found = jumps.get(key)
+            return match.encode(keywords, [target], state)
+        key = match, keywords, type(target), target - state.offset
+        found = state.job.short_jumps.get(key)
         if found is None:
-            found = jumps[key] = self.match.encode(self.keywords, [target], state)
+            found = match.encode(keywords, [target], state)
+            if found[0] is match.encoders[0]:
+                state.job.short_jumps[key] = found
         return found
 
     def _padded_code(self, state: Pass) -> Code:

@@ -66,7 +66,7 @@ class Job:
         # What one pass learns about layout and leaves for the next.
         self.origin = target.origin
         self.padded_sizes: list[int] = []
-        self.jumps: dict[object, tuple[Encoder, Code | Misfit]] = {}
+        self.short_jumps: dict[object, tuple[Encoder, Code | Misfit]] = {}
 
     def file(self, path: str) -> Block:
         """A file's statements. It is read once, so every pass sees the same text."""

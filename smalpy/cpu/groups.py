@@ -36,12 +36,15 @@ def _operands_of(variant: Variant) -> list[list[str | Field]]:
     operands: list[list[str | Field]] = [[]]
     depth = 0
     for part in variant.parts:
-        for token in tokens_of(part) if isinstance(part, str) else (part,):
+        if not isinstance(part, str):
+            operands[-1].append(part)
+            continue
+        for token in tokens_of(part):
             if token == "," and not depth:
                 operands.append([])
             else:
                 operands[-1].append(token)
-                depth += NESTING.get(token, 0) if isinstance(token, str) else 0
+                depth += NESTING.get(token, 0)
     return operands
 
 
@@ -90,13 +93,11 @@ class ShapeKinds:
 
     def learn(self, shape: str) -> tuple[Kind, Keywords]:
         positions: dict[Codes, int] = {}
-        ends = tuple(
-            [
-                (node, positions.setdefault(codes, len(positions)) if codes else None)
-                for node, codes in self._walk(shape)
-            ]
-        )
-        kind = self._kinds.get(ends) or self._kinds.setdefault(ends, Kind(ends, len(positions)))
+        ends = []
+        for node, codes in self._walk(shape):
+            ends.append((node, positions.setdefault(codes, len(positions)) if codes else None))
+        key = tuple(ends)
+        kind = self._kinds.get(key) or self._kinds.setdefault(key, Kind(ends, len(positions)))
         found = self.known[shape] = kind, tuple(positions)
         return found
 
@@ -104,17 +105,17 @@ class ShapeKinds:
         ends = []
         reached: list[tuple[_Node, tuple[str, ...], Codes]] = [(self._root, (*shape.split(),), ())]
         for node, rest, codes in reached:
+            first = rest[0] if rest else ""
             if not rest:
                 ends.append((node, codes))
-                continue
-            if rest[0] in node.by_token:
-                reached.append((node.by_token[rest[0]], rest[1:], codes))
+            elif first in node.by_token:
+                reached.append((node.by_token[first], rest[1:], codes))
             for field, child in node.by_field.items():
                 if field.is_keyword:
                     for length in field.phrase_lengths:
                         code = field.phrases.get(rest[:length])
                         if code is not None and length <= len(rest):
                             reached.append((child, rest[length:], (*codes, code)))
-                elif rest[0] == VALUE:
+                elif first == VALUE:
                     reached.append((child, rest[1:], (*codes, None)))
         return ends

@@ -70,7 +70,7 @@ class Instruction:
         return code
 
     def _encode_jump(self, target: Value, state: Pass) -> tuple[Encoder, Code | Misfit]:
-        """While addresses settle, most of them move, but few of the distances between neighbours."""
+        """While addresses settle, most move, but few of the distances between neighbours do."""
         match, keywords = self.match, self.keywords
         if isinstance(target, tuple) or state.base is not None:
             return match.encode(keywords, [target], state)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING
 
-from smalpy.cpu.bits import CONSTANT, Term, parse_terms, resolve
+from smalpy.cpu.bits import CONSTANT, Piece, Term, parse_terms, resolve
 from smalpy.cpu.fields import Field
 from smalpy.cpu.groups import Group
 from smalpy.cpu.patterns import HOLE, MOST_VARIANTS, split_at_commas
@@ -139,30 +139,39 @@ class Form:
         self.variant = variant
         self.leaves: Sequence[Field] = variant.leaves
         # The leaves that take an operand's value. Keywords and the mnemonic give the others.
-        self.holes = [
-            (leaf, field)
-            for leaf, field in enumerate(self.leaves)
-            if not field.is_keyword and leaf >= len(row.head.leaves)
-        ]
-        relations = [field.relative for _, field in self.holes]
-        self.is_relative = any(relations)
-        self.is_jump = bool(row.encoding) and relations in (["this"], ["next"])
+        self.holes: list[tuple[int, Field]] = []
+        self.is_relative = False
+        for leaf in range(len(row.head.leaves), len(self.leaves)):
+            field = self.leaves[leaf]
+            if not field.is_keyword:
+                self.holes.append((leaf, field))
+                self.is_relative |= bool(field.relative)
         self.forbidden = row.forbidden(variant)
-        self.layouts = [layout for terms in row.terms if (layout := self._lay_out(terms))]
-        self.size = sum([cells for cells, _, _ in self.layouts])
+        self.layouts: list[Layout] = []
+        self.size = 0
+        bits = variant.bits()
+        for terms in row.terms:
+            if pieces := resolve(terms, bits, row.spec):
+                self._add_item(pieces)
         if row.encoding and not self.size:
             row.spec.fail("the row has no bits")
+
+    @property
+    def is_jump(self) -> bool:
+        """Whether its one value is stored as a distance from the instruction."""
+        relations = [field.relative for _, field in self.holes]
+        return bool(self.layouts) and relations in (["this"], ["next"])
 
     @cached_property
     def label_leaves(self) -> list[int]:
         """Those where a disassembly may put a label."""
         return [leaf for leaf, field in enumerate(self.leaves) if field.takes_label]
 
-    def _lay_out(self, terms: Sequence[Term]) -> Layout | None:
+    def _add_item(self, pieces: Sequence[Piece]) -> None:
         row = self.row
         constant = bits = 0
         placements = []
-        for width, leaf, value in reversed(resolve(terms, self.variant.bits(), row.spec)):
+        for width, leaf, value in reversed(pieces):
             if leaf == CONSTANT:
                 constant |= value << bits
             elif width:
@@ -173,7 +182,9 @@ class Form:
             row.spec.fail(f"{bits} bits do not add up to whole cells of {row.cpu.cell}")
         if cells > WIDEST_ITEM:
             row.spec.fail(f"an item may take {WIDEST_ITEM} cells at most; put commas between them")
-        return (cells, constant, placements) if cells else None
+        if cells:
+            self.layouts.append((cells, constant, placements))
+            self.size += cells
 
     def items(self, codes: Sequence[int]) -> list[Item]:
         items: list[Item] = []

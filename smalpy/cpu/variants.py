@@ -24,9 +24,10 @@ class Variant:
 
     def bits(self, earlier_leaves: int = 0) -> Bits:
         """Its names, in a pattern that has so many more fields in front."""
-        if earlier_leaves not in self._bits:
-            self._bits[earlier_leaves] = self._find_bits(earlier_leaves)
-        return self._bits[earlier_leaves]
+        bits = self._bits.get(earlier_leaves)
+        if bits is None:
+            bits = self._bits[earlier_leaves] = self._find_bits(earlier_leaves)
+        return bits
 
     def _find_bits(self, earlier_leaves: int) -> Bits:
         return {}

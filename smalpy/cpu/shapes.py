@@ -55,7 +55,8 @@ class ShapeMemo(OperandMemo):
                 or OperandMemo.learn(self, parser, column, text)
             )
             if value and value.shape == VALUE:
-                return Operand(first.shape, value.expressions, first.span)
+                alike = type(value)(first.shape, value.expressions, first.span)
+                return self.remember(start, piece, alike)
         operand = OperandMemo.learn(self, parser, start, piece)
         if operand and operand.shape != VALUE and len(operand.expressions) == 1:
             column, end = operand.expressions[0].span

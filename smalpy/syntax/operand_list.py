@@ -41,6 +41,9 @@ class OperandMemo:
         if parser.flaws or parser.lexeme.value or parser.needs_context:
             parser.flaws.clear()
             return None
+        return self.remember(start, piece, operand)
+
+    def remember(self, start: int, piece: str, operand: Any) -> Any:
         if len(self.known) == _REMEMBERED:
             self.known.clear()
         self.known[piece if type(operand) is self._portable else (start, piece)] = operand

@@ -81,23 +81,29 @@ class _Branch:
             self._mask |= template.masks[depth] if depth < len(template.masks) else 0
         # Looking at all the bits of a wide cell would make a branch for every instruction.
         self._mask &= -1 << max(self._mask.bit_length() - 8, 0)
-        self._tests = [
-            (each, each.masks[depth], each.constants[depth] & self._mask)
-            if depth < len(each.masks)
-            else (each, 0, 0)
-            for each in (templates if len(templates) >= _FEW else ())
-        ]
+        # By a mask for this cell and the bits under it: the positions of the templates that agree.
+        self._tests: dict[int, dict[int, list[int]]] = {}
+        for position, each in enumerate(templates if len(templates) >= _FEW and self._mask else ()):
+            mask = each.masks[depth] & self._mask if depth < len(each.masks) else 0
+            constant = each.constants[depth] & mask if mask else 0
+            self._tests.setdefault(mask, {}).setdefault(constant, []).append(position)
         self._children: dict[int, _Branch] = {}
+        self._by_positions: dict[tuple[int, ...], _Branch] = {}
 
     def narrowed(self, cells: Sequence[int]) -> Sequence[Template]:
-        depth = self._depth
-        if depth == len(cells) or not self._tests or not self._mask:
+        if self._depth == len(cells) or not self._tests:
             return self.templates
-        key = cells[depth] & self._mask
-        if key not in self._children:
-            agreeing = [each for each, mask, constant in self._tests if key & mask == constant]
-            self._children[key] = _Branch(agreeing, depth + 1)
-        return self._children[key].narrowed(cells)
+        key = cells[self._depth] & self._mask
+        return (self._children.get(key) or self._add_child(key)).narrowed(cells)
+
+    def _add_child(self, key: int) -> "_Branch":
+        agreeing = [at for mask, tests in self._tests.items() for at in tests.get(key & mask, ())]
+        positions = tuple(sorted(agreeing))
+        if positions not in self._by_positions:
+            templates = [self.templates[position] for position in positions]
+            self._by_positions[positions] = _Branch(templates, self._depth + 1)
+        child = self._children[key] = self._by_positions[positions]
+        return child
 
 
 class Decoder:

@@ -24,6 +24,8 @@ PROGRAMS = {
     "%define X 5|%ifdef X|db 1|%endif|%ifndef X|db 2|%elif X==5|db 3|%endif": "0103",
     "%define P(a,b) a %+ b|xy equ 9|db P(x,y)": "09",
     "%define R ax|%define OP mov|OP R,1|%define L lab|L: jmp L": "b80100ebfe",
+    "x: mov ax,x[bx]|mov ax,es:5[bx+2]|mov ax,-5[si]": "8b870000268b47078b44fb",
+    "%define a (bp+4)|mov ax,[a]|mov ax,[a+2]|mov ax,[a-2*3+si]": "8b46048b46068b42fe",
     "db 1,\\|2,3|db 4": "01020304",
     "jmp s|org 0x200|s: dw s,$$": "eb0002020002",
     "x: mov ax,[bx+x]|add ax,x|add bx,y-x|y: jmp 5|jz 5|jmp $|jmp $$": (
@@ -129,3 +131,14 @@ def test_incbin_counts_as_an_input(write):
 
 def test_a_shift_count_is_taken_modulo_64():
     assert image("db 1 << 65, 256 >> 68", "8088") == bytes([2, 16])
+
+
+@pytest.mark.parametrize("address", ["[bx+1<<2]", "[(bx+2]", "[(bx+)2]", "[(bx+2)*2]"])
+def test_a_register_can_only_be_added(address):
+    assert (
+        f"MOV cannot take {address} here" in only_diagnostic(f" mov ax,{address}", "8088").message
+    )
+
+
+def test_a_register_deep_in_an_expression_is_named_as_one():
+    assert "bx is a register" in notes(only_diagnostic(" mov ax,[2+(bx+2)]", "8088"))[0]

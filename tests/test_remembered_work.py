@@ -1,7 +1,9 @@
 """Work that is remembered must give what doing it afresh would."""
 
 import pytest
-from support import image, messages, only_diagnostic
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import ROOT, image, messages, only_diagnostic
 
 import smalpy
 
@@ -85,3 +87,54 @@ def test_an_error_directive_has_the_rest_of_its_own_line():
 def test_a_line_that_a_definition_rewrites_keeps_its_comment():
     diagnostic = only_diagnostic("%define X 300\n mov al,X ; why", "8088")
     assert diagnostic.excerpt.text == " mov al,300 ; why"
+
+
+ADDRESSES = ["[bx+{}]", "[bp-{}]", "[{}]", "[es:di+2*{}]", "[4+bx+{}]", "{}[si]", "[bx {}]"]
+TERMS = ["0", "5", "0x80", "70000", "9z", "x", "later", "nowhere", "si", "byte", ".local"]
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.sampled_from(ADDRESSES), st.sampled_from(TERMS), st.sampled_from(TERMS))
+def test_an_operand_means_the_same_after_one_like_it(address, first, second):
+    def last_line(earlier):
+        text = f"x equ 3\n {earlier}\n mov cx,{address.format(second)}\nlater equ 300"
+        result = smalpy.assemble(text=text, target="8088")
+        faults = [(each.column, each.message) for each in result.diagnostics if each.line == 3]
+        listed = next(row for row in result.listing.splitlines() if "mov cx" in row)
+        return faults, listed.split()[2:]
+
+    assert last_line(f"add ax,{address.format(first)}") == last_line("nop")
+
+
+SETTLING_LINES = [
+    *[" nop", " mov ax,5", f" db '{'x' * 60}'", "", "; remark", ".l: sti", " cli", " rep movsb"],
+    *[" jmp a", " jz b", " jmp .l", " loop a", " jmp 0x40", " dw b", " align 8", " USE 'part.asm'"],
+    *["%define cli std", "%undef cli", "%macro sti 0\n hlt\n%endmacro"],
+    "%if $-$$>99\n cli\n%endif",
+]
+
+
+@pytest.fixture(scope="module")
+def parts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("parts")
+    (folder / "part.asm").write_text(" sti\n cli\n\n nop")
+    return folder
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(SETTLING_LINES), max_size=30), st.integers(0, 30), st.booleans())
+def test_settling_gives_the_same_with_and_without_a_listing(parts, lines, middle, at_the_top):
+    origin = f" org {0xFFFF80 * at_the_top}"
+    text = "\n".join([origin, "a: nop", *lines[:middle], "b:", *lines[middle:]])
+    listed, unlisted = (
+        smalpy.assemble(parts / "x.asm", text=text, target="8088", listing=listing)
+        for listing in (True, False)
+    )
+    assert unlisted.code == listed.code
+    assert [*map(str, unlisted.diagnostics)] == [*map(str, listed.diagnostics)]
+
+
+def test_an_overlap_names_the_very_lines_of_unlisted_code():
+    text = " LDA later\n ASL A\n ASL A\n ASL A\n .org 4\n ASL A\nlater = 5"
+    diagnostic = only_diagnostic(text, ROOT / "tests/tables/6502.toml", listing=False)
+    assert (diagnostic.line, diagnostic.message.rpartition(":")[2]) == (6, "4")

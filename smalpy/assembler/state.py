@@ -201,6 +201,10 @@ class Pass:
                 f"its definition ({in_file(symbol.defined_at)}) needs a name that has no value "
                 "yet; define that name first"
             ]
+        if symbol.name.upper() in self.target.cpu.registers:
+            return [
+                f"{symbol.name} is a register, which cannot stand in this part of an expression"
+            ]
         entries = self.job.symbols.entries
         if not self.job.suggester.afford(len(entries)):
             return []

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING
 
 from smalpy.cpu.groups import NESTING, VALUE
 from smalpy.cpu.shapes import ConstantOperand, Operand, ShapeMemo
+from smalpy.cpu.sums import in_standard_order, with_displacement_inside
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.syntax.expressions import Chain, Constant, Expression
 from smalpy.syntax.lexer import END, JUNK, MARK, NAME, NUMBER, Lexeme
@@ -33,6 +34,10 @@ class OperandReader:
         self._keywords = cpu.keywords
         self._registers = cpu.registers
         self._parentheses_address = cpu.parentheses_address
+        self._has_loose_addresses = parser.syntax.has_loose_addresses
+        # Where an address is an expression, `[BX+1<<2]` would shift the register too.
+        plus = parser.syntax.binary.get("+")
+        self._below_sums = plus.rank - 1 if plus and self._has_loose_addresses else 0
         self._sums: dict[str, tuple[str, slice]] = {}
         read = self._operand
         self._memos = repeat(ShapeMemo(read) if shares_operands else OperandMemo(read, None))
@@ -52,20 +57,18 @@ class OperandReader:
         return operands
 
     def _operand(self, parser: Parser, is_bracketed_value: bool = False) -> Operand:
-        if (
-            parser.lexeme.type == NUMBER
-            and parser.lookahead.type == END
-            and parser.lexeme.value[0].isdigit()
-        ):
+        lexeme = parser.lexeme
+        # Where numbers are bare hex, one that starts with a letter may be a keyword.
+        if lexeme.type == NUMBER and parser.lookahead.type == END and lexeme.value[0].isdigit():
             number = parser.expression()
             return ConstantOperand(VALUE, [number], number.span)
         keywords = parser.keywords = self._keywords
         parentheses_address = self._parentheses_address and not is_bracketed_value
         is_one_token = parser.syntax.commas_optional
-        first = end = parser.lexeme.lexpos
+        first = end = lexeme.lexpos
         tokens: list[str] = []
         expressions: list[Expression] = []
-        depth = 0
+        depth = groupings = 0
         while (word := (lexeme := parser.lexeme).value.upper()) and (depth > 0 or word != ","):
             if tokens and is_one_token:
                 break
@@ -77,7 +80,7 @@ class OperandReader:
                 tokens.append("+")
                 if word == "+":
                     parser.next_lexeme()
-                expressions.append(parser.expression(is_part=True))
+                expressions.append(parser.expression(is_part=True, rank=self._below_sums))
                 tokens.append(VALUE)
                 end = expressions[-1].span[1]
             elif tokens == _BRACKETED_VALUE and self._continues_expression():
@@ -87,6 +90,9 @@ class OperandReader:
                 expressions.append(parser.expression(is_part=True))
                 tokens.append(VALUE)
                 end = expressions[-1].span[1]
+            elif depth and self._at_grouping(word, tokens[-1], groupings):
+                parser.next_lexeme()
+                groupings += NESTING[word]
             else:
                 parser.skip()
                 tokens += word if lexeme.type in _MARKS else [_as_word(word)]
@@ -99,6 +105,10 @@ class OperandReader:
             if mark in parser.text[first:end]:
                 detail = f"an instruction's operand cannot use {mark}; define a constant for it"
                 parser.flaws.append(Flaw(Fault.BAD_VALUE, (first, end), detail))
+        if groupings:
+            tokens.append("(")  # It was never closed, so no row will fit.
+        elif self._has_loose_addresses and "[" in tokens:
+            tokens = with_displacement_inside(tokens)
         shape = " ".join(tokens)
         if expressions and "+" in tokens:
             shape = self._gather_sum(shape, expressions)
@@ -108,9 +118,20 @@ class OperandReader:
         return (ConstantOperand if shape else Operand)(shape, expressions, (first, end))
 
     def _at_displacement(self, tokens: Sequence[str]) -> bool:
-        """Whether the sign at hand lies between a register and a value."""
-        follows_register = bool(tokens) and tokens[-1] in self._registers
-        return follows_register and self._starts_value(self._parser.lookahead)
+        """Whether the sign at hand lies between a term of an address and a value."""
+        follows_term = bool(tokens) and self._is_term(tokens[-1])
+        return follows_term and self._starts_value(self._parser.lookahead)
+
+    def _is_term(self, token: str) -> bool:
+        return token in self._registers or (token == VALUE and self._has_loose_addresses)
+
+    def _at_grouping(self, word: str, previous: str, open_ones: int) -> bool:
+        """Whether a parenthesis only groups terms of a sum, as in `[(BP+4)+2]`."""
+        if not self._has_loose_addresses:
+            return False
+        if word == "(":
+            return previous in ("[", ":", "+")
+        return word == ")" and open_ones > 0 and self._is_term(previous)
 
     def _starts_value(self, lexeme: Lexeme) -> bool:
         if lexeme.value and lexeme.type not in _MARKS:
@@ -154,7 +175,7 @@ class OperandReader:
     def _gather_sum(self, shape: str, expressions: list[Expression]) -> str:
         """Rewrite `4+BX+2+SI` as `BX+SI+6`, so that a table need list only one order."""
         if shape not in self._sums:
-            self._sums[shape] = _in_standard_order(shape, self._registers)
+            self._sums[shape] = in_standard_order(shape, self._registers)
         shape, addends = self._sums[shape]
         if addends.stop > addends.start + 1:
             head, *tail = expressions[addends]
@@ -162,23 +183,6 @@ class OperandReader:
             total = Chain(head, [(plus, each.span, each) for each in tail])
             expressions[addends] = [self._parser.reduced(total)]
         return shape
-
-
-def _in_standard_order(shape: str, registers: Collection[str]) -> tuple[str, slice]:
-    """A shape with the registers of its sum first and one value last, and the values to add."""
-    tokens = shape.split()
-    start = tokens.index("+") - 1
-    end = start + 1
-    while tokens[end : end + 1] == ["+"] and end + 1 < len(tokens):
-        end += 2
-    terms = tokens[start:end:2]
-    named = [term for term in terms if term in registers]
-    values = terms.count(VALUE)
-    if start < 0 or not named or not values or len(named) + values != len(terms):
-        return shape, slice(0, 0)
-    first = tokens[:start].count(VALUE)
-    tokens[start:end] = [" + ".join([*named, VALUE])]
-    return " ".join(tokens), slice(first, first + values)
 
 
 def _as_word(text: str) -> str:

@@ -78,12 +78,15 @@ class Parser(Window):
         prefixes = (MARK, NAME) if has_word_prefixes else (MARK,)
         self._terms = self._values | dict.fromkeys(prefixes, self._prefixed)
 
-    def expression(self, is_part: bool = False) -> Expression:
-        """Parse an operand and any spare `)` after it, or else one that `is_part` of another."""
+    def expression(self, is_part: bool = False, rank: int = 0) -> Expression:
+        """Parse an operand and any spare `)` after it, or else one that `is_part` of another.
+
+        It ends at an operator that binds no tighter than `rank`.
+        """
         self._depth = 0
         expression = self._terms[self.lexeme.type]()
         if self.lexeme.value:
-            expression = self._chain(expression, 0)
+            expression = self._chain(expression, rank)
             while self.lexeme.value == ")" and not is_part:
                 self.spare_parenthesis(self.next_lexeme())
         return self.reduced(expression) if self._reduces else expression

@@ -108,6 +108,7 @@ class Syntax:
         self.result_bits = section.number("result_bits", self.bits, 8, self.bits)
         self.has_parentheses = section.get("parentheses", True)
         self.tracks_addresses = section.get("tracks_addresses", False)
+        self.has_loose_addresses = section.get("loose_addresses", False)
         self.not_in_instructions = section.get("not_in_instructions", "")
         self.one_sign = section.get("one_sign", False)
         self.is_signed = section.get("signed", True)

@@ -93,7 +93,7 @@ ADDRESSES = ["[bx+{}]", "[bp-{}]", "[{}]", "[es:di+2*{}]", "[4+bx+{}]", "{}[si]"
 TERMS = ["0", "5", "0x80", "70000", "9z", "x", "later", "nowhere", "si", "byte", ".local"]
 
 
-@settings(max_examples=300, deadline=None, derandomize=True)
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
 @given(st.sampled_from(ADDRESSES), st.sampled_from(TERMS), st.sampled_from(TERMS))
 def test_an_operand_means_the_same_after_one_like_it(address, first, second):
     def last_line(earlier):
@@ -106,32 +106,32 @@ def test_an_operand_means_the_same_after_one_like_it(address, first, second):
     assert last_line(f"add ax,{address.format(first)}") == last_line("nop")
 
 
-SETTLING_LINES = [
-    *[" nop", " mov ax,5", f" db '{'x' * 60}'", "", "; remark", ".l: sti", " cli", " rep movsb"],
-    *[" jmp a", " jz b", " jmp .l", " loop a", " jmp 0x40", " dw b", " align 8", " USE 'part.asm'"],
-    *["%define cli std", "%undef cli", "%macro sti 0\n hlt\n%endmacro"],
-    "%if $-$$>99\n cli\n%endif",
-]
+GROWS = "jmp end|times 200 db 0"  # The jump takes 2 bytes in the first pass, and 3 after it.
 
 
-@pytest.fixture(scope="module")
-def parts(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("parts")
-    (folder / "part.asm").write_text(" sti\n cli\n\n nop")
-    return folder
-
-
-@settings(max_examples=300, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from(SETTLING_LINES), max_size=30), st.integers(0, 30), st.booleans())
-def test_settling_gives_the_same_with_and_without_a_listing(parts, lines, middle, at_the_top):
-    origin = f" org {0xFFFF80 * at_the_top}"
-    text = "\n".join([origin, "a: nop", *lines[:middle], "b:", *lines[middle:]])
-    listed, unlisted = (
-        smalpy.assemble(parts / "x.asm", text=text, target="8088", listing=listing)
-        for listing in (True, False)
-    )
+@pytest.mark.parametrize(
+    "program",
+    [
+        f"{GROWS}|nop|a: nop||b:|c: mov ax,5|dw a,b,c",
+        f"{GROWS}|cli|%define cli std|nop|cli",
+        f"{GROWS}|sti|%macro sti 0|hlt|%endmacro|%if $-$$>203|nop|sti|%endif",
+        f"{GROWS}|%include 'part.asm'|%macro m 0|%endmacro|%include 'part.asm'|jz 0",
+        f"{GROWS}|%include 'part.asm'|%macro sti 0|hlt|%endmacro|%include 'part.asm'",
+        f"{GROWS}|nop|a: nop|a: nop",
+        f"org 0xFFFF30|{GROWS}|nop|nop||mov ax,5|nop|nop",
+    ],
+)
+def test_settling_gives_the_same_with_and_without_a_listing(write, program):
+    write("part.asm", "; A remark.\n nop\n sti\n\n cli")
+    source = write("x.asm", program.replace("|", "\n") + "\nend:")
+    listed, unlisted = (smalpy.assemble(source, target="8088", listing=on) for on in (True, False))
+    assert listed.code or listed.diagnostics
     assert unlisted.code == listed.code
     assert [*map(str, unlisted.diagnostics)] == [*map(str, listed.diagnostics)]
+
+
+def test_jumps_over_one_distance_differ_for_an_address_and_a_number():
+    assert image("a: jmp a\n jmp 2", "8088") == bytes.fromhex("EB FE E9 FD FF")
 
 
 def test_an_overlap_names_the_very_lines_of_unlisted_code():

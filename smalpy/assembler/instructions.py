@@ -56,7 +56,7 @@ class Instruction:
                 self._name_the_registers(state)
             return _blank(match.hopeful_size)
         if match.is_elastic_jump:
-            encoder, code = self._encode_jump(values[0], state)
+            encoder, code = self._encode_jump(values, state)
         else:
             encoder, code = match.encode(self.keywords, values, state)
         if not isinstance(code, tuple):
@@ -69,15 +69,15 @@ class Instruction:
             state.error_in_line(Fault.DOUBTFUL_OPERAND, span, warning, severity="warning")
         return code
 
-    def _encode_jump(self, target: Value, state: Pass) -> tuple[Encoder, Code | Misfit]:
+    def _encode_jump(self, values: list[Value], state: Pass) -> tuple[Encoder, Code | Misfit]:
         """While addresses settle, most move, but few of the distances between neighbours do."""
-        match, keywords = self.match, self.keywords
+        match, keywords, target = self.match, self.keywords, values[0]
         if isinstance(target, tuple) or state.base is not None:
-            return match.encode(keywords, [target], state)
-        key = match, keywords, type(target), target - state.offset
+            return match.encode(keywords, values, state)
+        key = match, keywords, type(values[0]), target - state.offset
         found = state.job.short_jumps.get(key)
         if found is None:
-            found = match.encode(keywords, [target], state)
+            found = match.encode(keywords, values, state)
             if found[0] is match.encoders[0]:
                 state.job.short_jumps[key] = found
         return found

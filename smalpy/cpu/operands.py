@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from smalpy.cpu.groups import NESTING, VALUE
 from smalpy.cpu.shapes import ConstantOperand, Operand, ShapeMemo
 from smalpy.cpu.sums import in_standard_order, with_displacement_inside
-from smalpy.diagnostics.faults import Fault, Flaw
+from smalpy.diagnostics.faults import Fault, Flaw, Span
 from smalpy.syntax.expressions import Chain, Constant, Expression
 from smalpy.syntax.lexer import END, JUNK, MARK, NAME, NUMBER, Lexeme
 from smalpy.syntax.operand_list import OperandMemo, read_operands
@@ -101,21 +101,25 @@ class OperandReader:
         parser.keywords = ()
         if depth > 0:
             parser.needs_context = True  # An open bracket takes in any commas that follow.
-        for mark in parser.syntax.not_in_instructions:
-            if mark in parser.text[first:end]:
-                detail = f"an instruction's operand cannot use {mark}; define a constant for it"
-                parser.flaws.append(Flaw(Fault.BAD_VALUE, (first, end), detail))
         if groupings:
             tokens.append("(")  # It was never closed, so no row will fit.
-        elif self._has_loose_addresses and "[" in tokens:
+        return self._finished(tokens, expressions, (first, end))
+
+    def _finished(self, tokens: list[str], expressions: list[Expression], span: Span) -> Operand:
+        parser = self._parser
+        for mark in parser.syntax.not_in_instructions:
+            if mark in parser.text[span[0] : span[1]]:
+                detail = f"an instruction's operand cannot use {mark}; define a constant for it"
+                parser.flaws.append(Flaw(Fault.BAD_VALUE, span, detail))
+        if self._has_loose_addresses and "[" in tokens:
             tokens = with_displacement_inside(tokens)
         shape = " ".join(tokens)
         if expressions and "+" in tokens:
             shape = self._gather_sum(shape, expressions)
         for expression in expressions:
             if type(expression) is not Constant:
-                return Operand(shape, expressions, (first, end))
-        return (ConstantOperand if shape else Operand)(shape, expressions, (first, end))
+                return Operand(shape, expressions, span)
+        return (ConstantOperand if shape else Operand)(shape, expressions, span)
 
     def _at_displacement(self, tokens: Sequence[str]) -> bool:
         """Whether the sign at hand lies between a term of an address and a value."""

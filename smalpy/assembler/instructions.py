@@ -122,7 +122,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
     for operand in opcode.reader.read():
         shapes.append(operand.shape)
         expressions += operand.expressions
-    match, keywords = mnemonic.match(shapes)
+    match, keywords = mnemonic.match(tuple(shapes))
     if parser.flaws or not match.encoders:
         return _faulty(parser, mnemonic, match)
     if match.size_varies:

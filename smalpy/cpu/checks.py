@@ -116,7 +116,7 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
                 return  # It has been removed.
             parser.hold(text.partition(";")[0])
             operands = reader.read()
-            match, keywords = mnemonic.match([operand.shape for operand in operands])
+            match, keywords = mnemonic.search([operand.shape for operand in operands])
             flaws, parser.flaws = parser.flaws, []
             given = [
                 each.value

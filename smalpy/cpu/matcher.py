@@ -22,6 +22,7 @@ class Mnemonic:
         self.codes: Keywords = ()  # What the name gives to the fields of each row's mnemonic.
         self._openings = openings
         self._start: tuple[ShapeKinds, Prospects] | None = None
+        self._known: dict[tuple[str, ...], tuple[Match, Keywords]] = {}
 
     def add(self, row: Row, codes: Codes) -> None:
         self.rows.append(row)
@@ -44,7 +45,13 @@ class Mnemonic:
         """A size for an instruction that matches no row."""
         return max(next(self.rows[0].forms()).size, 1)
 
-    def match(self, shapes: Sequence[str], within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
+    def match(self, shapes: tuple[str, ...]) -> tuple[Match, Keywords]:
+        found = self._known.get(shapes)
+        if found is None:
+            found = self._known[shapes] = self.search(shapes)
+        return found
+
+    def search(self, shapes: Sequence[str], within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
         kinds, prospects = self._start or self._prepare()
         keywords = self.codes
@@ -55,9 +62,6 @@ class Mnemonic:
         return prospects.match or self._own_match(prospects, keywords, within), keywords
 
     def _own_match(self, prospects: Prospects, keywords: Keywords, within: Sequence[Row]) -> Match:
-        key = keywords, *within
-        if key in prospects.pseudo_matches:
-            return prospects.pseudo_matches[key]
         ends = [(i, path) for path in prospects.paths if not path.inside for i in path.node.rows]
         encoders, has_pseudo = [], False
         for order, path in sorted(ends, key=itemgetter(0)):
@@ -67,9 +71,8 @@ class Mnemonic:
                 encoders.append(make_encoder(row.form(path.choices), route, keywords, within))
             has_pseudo |= bool(row.means)
         match = Match(sorted(encoders, key=attrgetter("size")))
-        if has_pseudo:
-            prospects.pseudo_matches[key] = match
-        else:
+        # The steps of a pseudo-instruction depend on its keywords, so others cannot share it.
+        if not has_pseudo:
             prospects.match = match
         return match
 

@@ -109,7 +109,7 @@ class PseudoEncoder(Encoder):
         parser.start(text)
         operands = OperandReader(parser, row.cpu).read()
         shapes = [operand.shape for operand in operands]
-        match, keywords = mnemonics[name.upper()].match(shapes, self._within)
+        match, keywords = mnemonics[name.upper()].search(shapes, self._within)
         if parser.flaws or not match.encoders:
             row.spec.fail(f"no other row matches what this one means: {' '.join(row.means)}")
         return _Step(

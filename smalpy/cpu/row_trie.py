@@ -46,8 +46,6 @@ class Prospects:
     def __init__(self, paths: Sequence[Path], keyword_count: int) -> None:
         self.paths = paths
         self.match: Match | None = None  # Of the rows that end here.
-        # The steps of a pseudo-instruction depend on its keywords, so those have a match each.
-        self.pseudo_matches: dict[tuple[object, ...], Match] = {}
         self.known: dict[Kind, Prospects] = {}
         self._keyword_count = keyword_count
         self._following: dict[tuple[object, ...], Prospects] = {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from smalpy.assembler.handlers import do_nothing, handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
-from smalpy.cpu.encoder import Code, Encoder, Misfit
+from smalpy.cpu.encoder import Code
 from smalpy.cpu.groups import Keywords
 from smalpy.cpu.match import Match
 from smalpy.cpu.matcher import Mnemonic
@@ -14,9 +14,12 @@ from smalpy.errors import UsageError
 from smalpy.syntax.expressions import Constant, Expression, Reference
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
+from smalpy.tables.addresses import Address
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.values import Value
 from smalpy.targets import bundled_target
+
+_DISTANCES_KEPT = 1000  # For each kind of jump.
 
 
 class Instruction:
@@ -55,10 +58,7 @@ class Instruction:
             if state.is_final:
                 self._name_the_registers(state)
             return _blank(match.hopeful_size)
-        if match.is_elastic_jump:
-            encoder, code = self._encode_jump(values, state)
-        else:
-            encoder, code = match.encode(self.keywords, values, state)
+        encoder, code = match.encode(self.keywords, values, state)
         if not isinstance(code, tuple):
             from smalpy.assembler.instruction_faults import explain_misfit
 
@@ -68,19 +68,6 @@ class Instruction:
             span = state.statement.span
             state.error_in_line(Fault.DOUBTFUL_OPERAND, span, warning, severity="warning")
         return code
-
-    def _encode_jump(self, values: list[Value], state: Pass) -> tuple[Encoder, Code | Misfit]:
-        """While addresses settle, most move, but few of the distances between neighbours do."""
-        match, keywords, target = self.match, self.keywords, values[0]
-        if isinstance(target, tuple) or state.base is not None:
-            return match.encode(keywords, values, state)
-        key = match, keywords, type(values[0]), target - state.offset
-        found = state.job.short_jumps.get(key)
-        if found is None:
-            found = match.encode(keywords, values, state)
-            if found[0] is match.encoders[0]:
-                state.job.short_jumps[key] = found
-        return found
 
     def _padded_code(self, state: Pass) -> Code:
         """The first pass fixes the size, guessing at unknown names. The second pads to it."""
@@ -107,6 +94,38 @@ class Instruction:
 
                 hint = f"this operand must be {describe_field(field)}"
                 state.report.explain(state.place, expression.symbol.name, hint)
+
+
+class Jump:
+    """A jump to a label, which keeps its code for each distance.
+
+    While addresses settle most of them move, but few of the distances between neighbours do.
+    """
+
+    __slots__ = ("codes", "instruction", "label")
+
+    def __init__(self, instruction: Instruction, label: Reference, codes: dict[int, Code]) -> None:
+        self.instruction = instruction
+        self.label = label
+        self.codes = codes
+
+    def assemble(self, state: Pass) -> None:
+        target = self.label.symbol.value
+        if type(target) is Address and state.base is None:
+            code = self.codes.get(target - state.offset) or self._learn(target, state)
+            if code:
+                self.label.evaluate(state)  # This notes the use.
+                state.put_object(code[0], code[1])
+                return
+        self.instruction.assemble(state)
+
+    def _learn(self, target: Address, state: Pass) -> Code | None:
+        _, code = self.instruction.match.encode(self.instruction.keywords, [target], state)
+        if not isinstance(code, tuple):
+            return None
+        if len(self.codes) < _DISTANCES_KEPT:
+            self.codes[target - state.offset] = code
+        return code
 
 
 def _blank(cells: int) -> Code:
@@ -137,7 +156,12 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
         encoder, code = match.encode(keywords, values, opcode.options["site"])
         if isinstance(code, tuple) and not encoder.form.row.warning:
             return Outcome(code[0], code[1]).store
-    return Instruction(mnemonic, match, keywords, expressions).assemble
+    parsed = Instruction(mnemonic, match, keywords, expressions)
+    if match.is_elastic_jump and isinstance(label := expressions[0], Reference):
+        jumps = opcode.options["jumps"]
+        if jumps is not None:
+            return Jump(parsed, label, jumps.setdefault((match, keywords), {})).assemble
+    return parsed.assemble
 
 
 def _read_register_names(match: Match, expressions: list[Expression]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from smalpy import limits
-from smalpy.cpu.encoder import Code, Encoder, Misfit, Position
+from smalpy.cpu.encoder import Position
 from smalpy.cpu.operands import OperandReader
 from smalpy.diagnostics.suggest import Suggester
 from smalpy.source.reading import read_bytes, read_text
@@ -66,7 +66,6 @@ class Job:
         # What one pass learns about layout and leaves for the next.
         self.origin = target.origin
         self.padded_sizes: list[int] = []
-        self.short_jumps: dict[object, tuple[Encoder, Code | Misfit]] = {}
 
     def file(self, path: str) -> Block:
         """A file's statements. It is read once, so every pass sees the same text."""
@@ -93,9 +92,10 @@ class Job:
                 word: Opcode(word, OpType.UNSUPPORTED, {"reason": reason})
                 for word, reason in target.cpu.unsupported.items()
             }
+            jumps: dict[object, object] | None = None if target.sizing == "pad" else {}
             for name, mnemonic in target.cpu.mnemonics.items():
                 rank = mnemonic.rows[0].prefix_rank
-                options = {"mnemonic": mnemonic, "site": anywhere, "rank": rank}
+                options = {"mnemonic": mnemonic, "site": anywhere, "rank": rank, "jumps": jumps}
                 entries[name] = Opcode(name, OpType.PREFIX if rank else OpType.INSTRUCTION, options)
                 entries[name].reader = reader
             fold = self.syntax.fold_operation

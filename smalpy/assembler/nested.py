@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Collection
 
 from smalpy import limits
-from smalpy.assembler.handlers import bound, handles
+from smalpy.assembler.handlers import bound, handle, handles
 from smalpy.assembler.location import count_operand, has_room, replicate
 from smalpy.assembler.module import cells_in
+from smalpy.assembler.outcomes import Outcome, outcome_of
 from smalpy.assembler.state import Pass
 from smalpy.diagnostics.faults import Fault, Flaw
 from smalpy.syntax.expressions import Expression
@@ -58,6 +59,12 @@ def prefix(parser: Parser, opcode: Opcode) -> Action:
     mnemonics = [each.options["mnemonic"] for each in prefixes]
     items = [item for each in mnemonics for item in each.rows[0].form(()).items(each.codes[0])]
     size = cells_in(items)
+    if word and other and other.type is OpType.INSTRUCTION:
+        rest = outcome_of(handle(parser, other, text[word.end() :]))
+        if rest and parser.at_end:
+            return Outcome([*items, *rest.items], size + rest.cells).store
+        parser.flaws.clear()  # They are found again, at their own columns, as the line is run.
+        parser.hold(text)
 
     def run(state: Pass) -> None:
         outermost = state.line_start

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from smalpy import limits
 from smalpy.assembler.state import Pass
 from smalpy.source.stack import Block, Frame
+from smalpy.tables.opcodes import Action
 from smalpy.tables.symbols import Symbol
 from smalpy.tables.values import Item, Value
 
@@ -42,6 +43,12 @@ class Outcome:
 
 
 NO_EFFECT = Outcome((), 0)
+
+
+def outcome_of(action: Action | None) -> Outcome | None:
+    """What an action stores, if that is all it does and is known without running it."""
+    owner = getattr(action, "__self__", None)
+    return owner if type(owner) is Outcome else None
 
 
 def expand(state: Pass, block: Block) -> Outcome | None:

@@ -26,7 +26,6 @@ class Match:
         for encoder in encoders:
             self.size_varies |= encoder.size_varies or encoder.size != encoders[0].size
             self.depends_on_address |= encoder.depends_on_address
-        # Whether the distance to its one operand decides its size, and all of its code.
         self.is_elastic_jump = (
             self.size_varies
             and self.depends_on_address

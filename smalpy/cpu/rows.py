@@ -158,9 +158,9 @@ class Form:
 
     @property
     def is_jump(self) -> bool:
-        """Whether its one value is stored as a distance from the instruction."""
+        """Whether its code depends only on the distance to its one value, and needs no warning."""
         relations = [field.relative for _, field in self.holes]
-        return bool(self.layouts) and relations in (["this"], ["next"])
+        return relations in (["this"], ["next"]) and not (self.row.means or self.row.warning)
 
     @cached_property
     def label_leaves(self) -> list[int]:

@@ -47,19 +47,21 @@ def make_batches(finished: Pass) -> None:
 
 
 def _with_batches(block: Block, finished: Pass) -> list[Statement]:
-    walked, opcodes = [*block.statements], finished.opcodes
+    walked, opcodes, vocabulary = [*block.statements], finished.opcodes, finished.vocabulary
     batch = None
     for index, statement in enumerate(block.statements):
         outcome = getattr(statement.action, "__self__", None) if statement.operation else NO_EFFECT
-        is_current = statement.opcode is opcodes.get(statement.operation)
-        if type(outcome) is not Outcome or not is_current or statement.bare_label:
+        is_current = statement.vocabulary is vocabulary or (
+            statement.opcode is opcodes.get(statement.operation) and not statement.bare_label
+        )
+        if type(outcome) is not Outcome or not is_current:
             batch = None
             continue
         if batch is None:
             if not statement.operation:
                 continue
             batch = Batch()
-            walked[index] = _standing_in(statement, batch, finished.vocabulary)
+            walked[index] = _standing_in(statement, batch, vocabulary)
         if statement.labels:
             batch.labelled.append((statement, len(batch.parts), batch.cells))
         batch.parts.append(outcome)

@@ -16,7 +16,7 @@ from smalpy.diagnostics.suggest import closest
 from smalpy.source.stack import Block, Frame, Place, in_file, whole_line
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression
-from smalpy.tables.addresses import weighted
+from smalpy.tables.addresses import Address
 from smalpy.tables.opcodes import Opcode
 from smalpy.tables.symbols import Symbol
 from smalpy.tables.values import MODULE, Base, Item, Value, split
@@ -123,11 +123,11 @@ class Pass:
         if self.base is not None:
             return offset, self.base
         if self.job.syntax.tracks_addresses:
-            return weighted(offset, 1)
+            return Address(offset)
         return offset
 
     def origin(self) -> Value:
-        return weighted(self.job.origin, 1)
+        return Address(self.job.origin)
 
     def put_object(self, items: Sequence[Item], cells: int) -> None:
         """Store items, which take so many cells in all, and move past them."""

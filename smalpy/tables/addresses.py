@@ -21,6 +21,5 @@ def weighted(number: int, weight: int) -> Value:
     if not weight:
         return number
     address = Address(number)
-    if weight != Address.weight:  # Most need no attribute of their own.
-        address.weight = weight
+    address.weight = weight
     return address

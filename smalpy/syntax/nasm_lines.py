@@ -27,7 +27,9 @@ class NasmSplitter(WordSplitter):
         statement = self.split(text, 0, len(text))
         if " [" in statement.operation and (bracketed := _BRACKETED(text)):  # `[org 0x100]`
             statement = self.split(text, *bracketed.span(1))
-        for label in statement.labels:
+        for label in (
+            (*statement.labels, statement.target) if statement.target else statement.labels
+        ):
             if label[0].upper() in self.instructions.keywords:
                 detail = f"{label[0]} is a register or a keyword, so it cannot be a label"
                 statement.flaws = [Flaw(Fault.NAME_EXPECTED, label_span(label), detail)]

@@ -58,6 +58,8 @@ class Mnemonic:
         for shape in shapes:
             kind, more = kinds.known.get(shape) or kinds.learn(shape)
             prospects = prospects.known.get(kind) or prospects.after(kind)
+            if not prospects.paths:
+                break
             keywords += more
         return prospects.match or self._own_match(prospects, keywords, within), keywords
 
@@ -84,6 +86,8 @@ class Mnemonic:
             prospects = prospects.after(kinds.learn(shape)[0])
             if complete := [path for path in prospects.paths if not path.inside]:
                 best, paths = count, complete
+            elif not prospects.paths:
+                break
         return best, [group for path in paths for group, _ in path.node.children.values()]
 
 

@@ -3,10 +3,11 @@
 import re
 
 from smalpy.diagnostics.faults import Fault, Flaw
-from smalpy.source.statement import Statement, label_span
+from smalpy.source.statement import Label, Statement, label_span
 from smalpy.syntax.splitter import BLANK, Instructions
 from smalpy.syntax.table import Syntax
 from smalpy.syntax.word_lines import WordSplitter
+from smalpy.tables.opcodes import NO_OPERATION
 from smalpy.tables.pool import StringPool
 
 _BRACKETED = re.compile(rf"{BLANK}*\[([^\];]*)\]{BLANK}*(?:;.*)?").fullmatch
@@ -27,13 +28,17 @@ class NasmSplitter(WordSplitter):
         statement = self.split(text, 0, len(text))
         if " [" in statement.operation and (bracketed := _BRACKETED(text)):  # `[org 0x100]`
             statement = self.split(text, *bracketed.span(1))
-        for label in (
-            (*statement.labels, statement.target) if statement.target else statement.labels
-        ):
-            if label[0].upper() in self.instructions.keywords:
-                detail = f"{label[0]} is a register or a keyword, so it cannot be a label"
-                statement.flaws = [Flaw(Fault.NAME_EXPECTED, label_span(label), detail)]
+        for label in statement.labels:
+            self._check_name(statement, label)
+        if statement.target:
+            self._check_name(statement, statement.target)
         return statement
+
+    def _check_name(self, statement: Statement, label: Label) -> None:
+        if label[0].upper() in self.instructions.keywords:
+            detail = f"{label[0]} is a register or a keyword, so it cannot be a label"
+            statement.flaws = [Flaw(Fault.NAME_EXPECTED, label_span(label), detail)]
+            statement.operation = statement.operation or NO_OPERATION  # Its action reports flaws.
 
     def _is_label(self, statement: Statement) -> bool:
         return statement.operation[0] != "%" and super()._is_label(statement)

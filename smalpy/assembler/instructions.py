@@ -157,7 +157,7 @@ def instruction(parser: Parser, opcode: Opcode) -> Action:
         if isinstance(code, tuple) and not encoder.form.row.warning:
             return Outcome(code[0], code[1]).store
     parsed = Instruction(mnemonic, match, keywords, expressions)
-    if match.is_elastic_jump and isinstance(label := expressions[0], Reference):
+    if match.is_jump and isinstance(label := expressions[0], Reference):
         jumps = opcode.options["jumps"]
         if jumps is not None:
             return Jump(parsed, label, jumps.setdefault((match, keywords), {})).assemble

@@ -92,7 +92,8 @@ class Job:
                 word: Opcode(word, OpType.UNSUPPORTED, {"reason": reason})
                 for word, reason in target.cpu.unsupported.items()
             }
-            jumps: dict[object, object] | None = None if target.sizing == "pad" else {}
+            keeps_jumps = self.syntax.tracks_addresses and target.sizing != "pad"
+            jumps: dict[object, object] | None = {} if keeps_jumps else None
             for name, mnemonic in target.cpu.mnemonics.items():
                 rank = mnemonic.rows[0].prefix_rank
                 options = {"mnemonic": mnemonic, "site": anywhere, "rank": rank, "jumps": jumps}

@@ -9,9 +9,7 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.syntax.expressions import Constant, Expression
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import Action
-from smalpy.tables.values import Item, Value, join, signed, split, storable
-
-BYTE_ITEMS: list[Item] = [(1, byte) for byte in range(256)]
+from smalpy.tables.values import BYTE_ITEMS, Item, Value, join, signed, split, storable
 
 # A constant is an item at once. Anything else waits for a pass to give its value.
 Datum = Item | Expression

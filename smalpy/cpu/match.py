@@ -15,7 +15,7 @@ class Match:
     __slots__ = (
         "depends_on_address",
         "encoders",
-        "is_elastic_jump",
+        "is_jump",
         "register_holes",
         "size_varies",
     )
@@ -26,11 +26,7 @@ class Match:
         for encoder in encoders:
             self.size_varies |= encoder.size_varies or encoder.size != encoders[0].size
             self.depends_on_address |= encoder.depends_on_address
-        self.is_elastic_jump = (
-            self.size_varies
-            and self.depends_on_address
-            and all(each.form.is_jump for each in encoders)
-        )
+        self.is_jump = self.depends_on_address and all(each.form.is_jump for each in encoders)
         # The values that may be written as a register's name, by their position among the values.
         holes = encoders[0].form.holes if encoders else []
         self.register_holes = [(at, field) for at, (_, field) in enumerate(holes) if field.names]

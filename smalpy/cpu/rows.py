@@ -15,7 +15,7 @@ from smalpy.cpu.groups import Group
 from smalpy.cpu.patterns import HOLE, MOST_VARIANTS, split_at_commas
 from smalpy.cpu.variants import Joined, Variant
 from smalpy.tables.tablefile import Section
-from smalpy.tables.values import WIDEST_ITEM, Item
+from smalpy.tables.values import BYTE_ITEMS, WIDEST_ITEM, Item
 
 if TYPE_CHECKING:
     from smalpy.cpu.table import Cpu
@@ -191,7 +191,7 @@ class Form:
         for cells, value, placements in self.layouts:
             for leaf, right, mask, left in placements:
                 value |= (codes[leaf] >> right & mask) << left
-            items.append((cells, value))
+            items.append(BYTE_ITEMS[value] if cells == 1 and value < 256 else (cells, value))
         return items
 
     def item_of(self, leaf: int) -> int | None:

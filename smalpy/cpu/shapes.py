@@ -46,8 +46,8 @@ class ShapeMemo(OperandMemo):
         if match is None:
             return OperandMemo.learn(self, parser, start, piece)
         surroundings, word_end = match.groups(), match.start(3)
-        if surroundings in self._shapes:
-            first, indent = self._shapes[surroundings]
+        if met := self._shapes.get(surroundings):
+            first, indent = met
             column, text = start + indent, piece[indent:word_end]
             value = (
                 self.known.get(text)

@@ -16,6 +16,9 @@ Value = int | Relocatable
 Item = tuple[int, Value]
 WIDEST_ITEM = 64
 
+# Most items are among these, so sharing them saves room.
+BYTE_ITEMS: list[Item] = [(1, byte) for byte in range(256)]
+
 
 class ItemTexts(dict[Item, str]):
     """Writes items. Those of one cell are common and few, so their texts are remembered."""

@@ -15,25 +15,31 @@ from smalpy.cpu.rows import Form, Row
 
 
 class Mnemonic:
-    def __init__(self, name: str, openings: dict[tuple[Row, ...], Prospects]) -> None:
+    def __init__(self, name: str, openings: dict[object, Prospects]) -> None:
         """Mnemonics with the same rows, such as a family's, share one of the `openings`."""
         self.name = name
         self.rows: list[Row] = []
-        self.codes: Keywords = ()  # What the name gives to the fields of each row's mnemonic.
+        self.codes: list[Codes] = []  # What the name gives to the fields of each row's mnemonic.
         self._openings = openings
-        self._start: tuple[ShapeKinds, Prospects] | None = None
+        self._start: tuple[ShapeKinds, Prospects, Keywords] | None = None
         self._known: dict[tuple[str, ...], tuple[Match, Keywords]] = {}
 
     def add(self, row: Row, codes: Codes) -> None:
         self.rows.append(row)
-        self.codes += (codes,)
+        self.codes.append(codes)
 
-    def _prepare(self) -> tuple[ShapeKinds, Prospects]:
-        rows = tuple(self.rows)
-        if rows not in self._openings:
-            self._openings[rows] = opening_prospects(rows)
-        self._start = rows[0].cpu.shape_kinds, self._openings[rows]
+    def _prepare(self) -> tuple[ShapeKinds, Prospects, Keywords]:
+        keywords = tuple(dict.fromkeys(filter(None, self.codes)))
+        key = *self.rows, *[self._route(keywords, order) for order in range(len(self.rows))]
+        if key not in self._openings:
+            self._openings[key] = opening_prospects(self.rows, len(keywords))
+        self._start = self.rows[0].cpu.shape_kinds, self._openings[key], keywords
         return self._start
+
+    def _route(self, keywords: Keywords, order: int) -> tuple[int, ...]:
+        """Where a row finds the codes of its mnemonic."""
+        codes = self.codes[order]
+        return (keywords.index(codes),) if codes else ()
 
     @cached_property
     def operand_counts(self) -> list[int]:
@@ -53,8 +59,7 @@ class Mnemonic:
 
     def search(self, shapes: Sequence[str], within: Sequence[Row] = ()) -> tuple[Match, Keywords]:
         """`within` holds the pseudo-instructions whose meaning is being matched."""
-        kinds, prospects = self._start or self._prepare()
-        keywords = self.codes
+        kinds, prospects, keywords = self._start or self._prepare()
         for shape in shapes:
             kind, more = kinds.known.get(shape) or kinds.learn(shape)
             prospects = prospects.known.get(kind) or prospects.after(kind)
@@ -68,7 +73,7 @@ class Mnemonic:
         encoders, has_pseudo = [], False
         for order, path in sorted(ends, key=itemgetter(0)):
             row = self.rows[order]
-            route = (order, *path.route) if self.codes[order] else path.route
+            route = self._route(keywords, order) + path.route
             if row not in within:
                 encoders.append(make_encoder(row.form(path.choices), route, keywords, within))
             has_pseudo |= bool(row.means)
@@ -80,7 +85,7 @@ class Mnemonic:
 
     def furthest(self, shapes: Sequence[str]) -> tuple[int, list[Group]]:
         """For shapes that fit no row: how many operands do fit, and what may come next."""
-        kinds, prospects = self._prepare()
+        kinds, prospects, _ = self._prepare()
         best, paths = 0, prospects.paths
         for count, shape in enumerate(shapes, start=1):
             prospects = prospects.after(kinds.learn(shape)[0])

@@ -72,9 +72,9 @@ class Prospects:
         return following
 
 
-def opening_prospects(rows: Sequence[Row]) -> Prospects:
-    """The keywords start with what the mnemonic means in each row."""
+def opening_prospects(rows: Sequence[Row], keyword_count: int) -> Prospects:
+    """Those before any operand, when the only keywords are the mnemonic's."""
     root = RowTrie()
     for order, row in enumerate(rows):
         root.add(order, row)
-    return Prospects([Path(root, (), ())], len(rows))
+    return Prospects([Path(root, (), ())], keyword_count)

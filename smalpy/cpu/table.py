@@ -37,7 +37,7 @@ class Cpu:
         self.mnemonics: dict[str, Mnemonic] = {}
         self.refusals: dict[str, Mnemonic] = {}  # Rows that only explain what cannot be done.
         spellings: dict[str, str] = {}  # A table may vary a mnemonic's case from row to row.
-        openings: dict[tuple[Row, ...], Prospects] = {}
+        openings: dict[object, Prospects] = {}
         for row in self.rows:
             family = self.refusals if row.refusal else self.mnemonics
             for spelling, codes in row.mnemonics():

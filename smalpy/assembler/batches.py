@@ -50,6 +50,7 @@ def _with_batches(block: Block, finished: Pass) -> list[Statement]:
     walked, opcodes, vocabulary = [*block.statements], finished.opcodes, finished.vocabulary
     batch = None
     for index, statement in enumerate(block.statements):
+        # This is `outcome_of`, without a call for every line.
         outcome = getattr(statement.action, "__self__", None) if statement.operation else NO_EFFECT
         is_current = statement.vocabulary is vocabulary or (
             statement.opcode is opcodes.get(statement.operation) and not statement.bare_label

@@ -27,8 +27,8 @@ _REMEMBERED = 20_000  # Operand texts, for each opcode.
 # The modules that register handlers, the most often needed first.
 _MODULES = (
     "instructions", "data", "location", "definitions", "leaving", "files", "linkage", "unknown",
-    "nested", "listing_control", "conditionals", "flags", "macros", "calls", "text_macros",
-    "repeats", "mac_macros", "nasm_macros",
+    "nested", "cpu_choice", "listing_control", "conditionals", "flags", "macros", "calls",
+    "text_macros", "repeats", "mac_macros", "nasm_macros",
 )  # fmt: skip
 
 

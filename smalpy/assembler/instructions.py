@@ -1,8 +1,8 @@
-"""Assembling machine instructions, and the CPU directive."""
+"""Assembling machine instructions."""
 
 from collections.abc import Sequence
 
-from smalpy.assembler.handlers import do_nothing, handles
+from smalpy.assembler.handlers import handles
 from smalpy.assembler.outcomes import Outcome
 from smalpy.assembler.state import Pass
 from smalpy.cpu.encoder import Code
@@ -10,14 +10,11 @@ from smalpy.cpu.groups import Keywords
 from smalpy.cpu.match import Match
 from smalpy.cpu.matcher import Mnemonic
 from smalpy.diagnostics.faults import Fault
-from smalpy.errors import UsageError
 from smalpy.syntax.expressions import Constant, Expression, Reference
 from smalpy.syntax.parser import Parser
-from smalpy.syntax.window import span_of
 from smalpy.tables.addresses import Address
 from smalpy.tables.opcodes import Action, Opcode, OpType
 from smalpy.tables.values import Value
-from smalpy.targets import bundled_target
 
 _DISTANCES_KEPT = 1000  # For each kind of jump.
 
@@ -188,28 +185,3 @@ def _faulty(parser: Parser, mnemonic: Mnemonic, match: Match) -> Action:
         state.put_object(*_blank(size))
 
     return run
-
-
-@handles(OpType.CPU)
-def select_cpu(parser: Parser, opcode: Opcode) -> Action:
-    span = span_of(parser.lexeme)
-    name = parser.string()
-    if name is None:
-        return do_nothing
-
-    def select(state: Pass) -> None:
-        try:
-            target = bundled_target(name)
-        except UsageError as error:
-            state.error(Fault.UNKNOWN_CPU, span, str(error))
-            return
-        if target.lineage[0] in state.job.target.lineage:
-            return  # It is on already, perhaps with changes that must stand.
-        if state.job.search_path.is_confined:
-            state.error(Fault.UNKNOWN_CPU, span, "the assignment has chosen the CPU")
-        elif target.syntax is state.job.syntax:
-            state.select(target)
-        else:
-            state.error(Fault.UNKNOWN_CPU, span, f"{name} has a syntax of its own; use -t {name}")
-
-    return select

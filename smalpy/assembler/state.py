@@ -202,9 +202,7 @@ class Pass:
                 "yet; define that name first"
             ]
         if symbol.name.upper() in self.target.cpu.registers:
-            return [
-                f"{symbol.name} is a register, which cannot stand in this part of an expression"
-            ]
+            return [f"{symbol.name} is a register, and cannot stand here in an expression"]
         entries = self.job.symbols.entries
         if not self.job.suggester.afford(len(entries)):
             return []

@@ -144,6 +144,6 @@ def test_a_register_deep_in_an_expression_is_named_as_one():
     assert "bx is a register" in notes(only_diagnostic(" mov ax,[2+(bx+2)]", "8088"))[0]
 
 
-@pytest.mark.parametrize("line", ["ax:", "ax: nop", "ax equ 5", "byte: equ 5"])
+@pytest.mark.parametrize("line", ["ax:", " bx", "ax: nop", "ax equ 5", "byte: equ 5"])
 def test_a_keyword_cannot_be_defined(line):
     assert "is a register or a keyword" in only_diagnostic(line, "8088").message

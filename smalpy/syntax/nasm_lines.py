@@ -39,6 +39,8 @@ class NasmSplitter(WordSplitter):
             detail = f"{label[0]} is a register or a keyword, so it cannot be a label"
             statement.flaws = [Flaw(Fault.NAME_EXPECTED, label_span(label), detail)]
             statement.operation = statement.operation or NO_OPERATION  # Its action reports flaws.
+            if statement.bare_label:  # One message is enough.
+                statement.bare_label = statement.bare_label._replace(severity="")
 
     def _is_label(self, statement: Statement) -> bool:
         return statement.operation[0] != "%" and super()._is_label(statement)

@@ -26,6 +26,12 @@ def split_at_commas(pattern: str) -> list[str]:
     return [group.strip() for group in groups] if pattern.strip() else []
 
 
+def check_names_differ(pattern: str, where: Section) -> None:
+    names = [match[1] for match in HOLE.finditer(pattern)]
+    if len(names) != len(set(names)):
+        where.fail("two operands have the same name")
+
+
 class OperandTypes:
     """The `[operands]` of a table. Each is a field, or a choice between patterns."""
 
@@ -39,9 +45,7 @@ class OperandTypes:
 
     def variants(self, pattern: str, where: Section, inside: Sequence[str] = ()) -> list[Variant]:
         """Every way to write a pattern. `inside` names the types being expanded."""
-        names = [match[1] for match in HOLE.finditer(pattern)]
-        if len(names) != len(set(names)):
-            where.fail("two operands have the same name")
+        check_names_differ(pattern, where)
         variants = []
         for choice in product(*self._options(pattern, where, inside)):
             variants.append(choice[0] if len(choice) == 1 else Joined(choice))

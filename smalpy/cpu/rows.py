@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from smalpy.cpu.bits import CONSTANT, Piece, Term, parse_terms, resolve
 from smalpy.cpu.fields import Field
 from smalpy.cpu.groups import Group
-from smalpy.cpu.patterns import HOLE, MOST_VARIANTS, split_at_commas
+from smalpy.cpu.patterns import HOLE, MOST_VARIANTS, check_names_differ, split_at_commas
 from smalpy.cpu.variants import Joined, Variant
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import BYTE_ITEMS, WIDEST_ITEM, Item
@@ -78,9 +78,7 @@ class Row:
 
     @cached_property
     def groups(self) -> list[Group]:
-        names = [match[1] for match in HOLE.finditer(self.pattern)]
-        if len(names) != len(set(names)):
-            self.spec.fail("two operands have the same name")
+        check_names_differ(self.pattern, self.spec)
         return [self.cpu.group(text, self.spec) for text in split_at_commas(self.operand_pattern)]
 
     @cached_property

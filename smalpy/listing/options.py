@@ -1,5 +1,6 @@
 """How a listing should look."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from smalpy.errors import UsageError
@@ -22,6 +23,9 @@ class ListingOptions(NamedTuple):
     landscape: bool = False
     green_bar: bool = False
     bits: bool = False  # Show each instruction in binary, field by field.
+    cycles: bool = False  # Show each instruction's time.
+    counts: Mapping[int, int] | None = None  # How often the instruction at each address ran.
+    only_unreached: bool = False  # Of the counts, show only which lines never ran.
 
     def check(self) -> None:
         if self.page_size < SMALLEST_PAGE_SIZE:
@@ -33,9 +37,8 @@ class ListingOptions(NamedTuple):
 
     def needs_document(self, medium: Medium) -> bool:
         """Whether this is more than the target's own plain listing."""
-        return medium != "text" or any(
-            (self.macros, self.files, self.tables, self.width, self.bits)
-        )
+        extras = (self.macros, self.files, self.tables, self.width, self.bits, self.cycles)
+        return medium != "text" or any(extras) or self.counts is not None
 
 
 def medium_of(path: str) -> Medium:

@@ -237,6 +237,7 @@ def _listing_flags(parser: ArgumentParser) -> Callable[..., object]:
     add("--list-macros", action="store_true", help="show macro expansions")
     add("--list-files", action="store_true", help="show the files that USE reads")
     add("--bits", action="store_true", help="show each instruction in binary, field by field")
+    add("--cycles", action="store_true", help="show each instruction's time, and totals")
     add("--xref", action="store_true", help="in text, add the contents and the closing tables")
     add("-P", dest="page_size", type=_page_size, default=DEFAULT_PAGE_SIZE, metavar="N",
         help="in text, the lines on a page (default: %(default)s)")  # fmt: skip

@@ -36,10 +36,22 @@ def check_table(cpu: Cpu, syntax: Syntax, rows: Sequence[Row]) -> None:
                 make_encoder(form, [0], (_codes_for_matching(form),))
             if not row.refusal:
                 _check_encoded(form)
+    for row in cpu.rows:
+        _check_timing(row)
     for row in rows:
         if not row.refusal:
             _check_reachable(row, syntax)
     _check_distinct(cpu, set(rows))
+
+
+def _check_timing(row: Row) -> None:
+    timing = row.timing
+    if timing.usual and not row.encoding:
+        timing.where.fail("only a row with bits has cycles")
+    for name in timing.by_name:
+        names = {each for form in row.forms() for field in form.leaves for each in field.names}
+        if name not in names:
+            timing.where.fail_unknown("name of an operand:", name, names | {"else"})
 
 
 def _codes_for_matching(form: Form) -> tuple[int | None, ...]:

@@ -18,6 +18,7 @@ from smalpy.cpu.table.patterns import (
     check_names_differ,
     split_at_commas,
 )
+from smalpy.cpu.table.timing import Cycles, read_timing
 from smalpy.cpu.table.variants import Joined, Variant
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import BYTE_ITEMS, WIDEST_ITEM, Item
@@ -57,12 +58,19 @@ class Row:
         self.warning = spec.get("warning", "")
         self.refusal = spec.get("refuse", "")
         self.prefix_rank = spec.get("prefix", 0)
+        self.timing = read_timing(spec, "cycles")
+        spec.get("cycles", spec.entries.get("cycles"))  # So that a misspelt key gets a hint.
         spec.finish()
         if sum(map(bool, (self.encoding, self.means, self.refusal))) != 1:
             spec.fail("a row needs exactly one of bits, means and refuse")
         if self.prefix_rank and (self.operand_pattern or not self.encoding):
             spec.fail("a prefix has bits and no operands")
         self._forms: dict[tuple[int, ...], Form] = {}
+
+    @property
+    def cycles(self) -> Cycles:
+        """Its usual time. `Form.cycles` gives the time with particular operands."""
+        return self.timing.usual
 
     @cached_property
     def head(self) -> Variant:
@@ -217,6 +225,14 @@ class Form:
                 value |= (codes[leaf] >> right & mask) << left
             items.append(BYTE_ITEMS[value] if cells == 1 and value < 256 else (cells, value))
         return items
+
+    def cycles(self, codes: Sequence[int]) -> Cycles:
+        """How long the instruction with these codes takes."""
+        for name, cycles in self.row.timing.by_name.items():
+            for leaf, field in enumerate(self.leaves):
+                if name in field.names and field.code(field.names[name]) == codes[leaf]:
+                    return cycles
+        return self.row.cycles
 
     def item_of(self, leaf: int) -> int | None:
         """The item that is this field and nothing else. Only such a field can be relocated."""

@@ -31,6 +31,7 @@ def listing_options(options: Namespace) -> ListingOptions:
         landscape=options.landscape,
         green_bar=options.green_bar,
         bits=options.bits,
+        cycles=options.cycles,
     )
     chosen.check()
     return chosen

@@ -80,6 +80,8 @@ class Code:
             site.needs_step |= self._rewrites[unit] > _MOST_REWRITES
         if machine.calls:
             machine.calls.follow(site)
+        if machine.tally:
+            machine.tally.follow(site)
         return site
 
     def _is_past_the_end(self, address: int) -> bool:
@@ -116,8 +118,9 @@ class Code:
             return
         from smalpy.machine.behaviour.regions import Region
 
+        machine = self._machine
         try:
-            region = Region(self._machine.behaviour, site, self._site_for_region)
+            region = Region(machine.behaviour, site, self._site_for_region, machine.tally)
         except (SyntaxError, RecursionError, MemoryError):
             site.needs_step = True  # Its behaviour nests too deeply to go inside a region's loops.
             return

@@ -4,11 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
+from smalpy.machine.behaviour.instructions import UNKNOWN_TIME
 from smalpy.machine.bitmap_display import Pixels, in_letters
 from smalpy.machine.console import NO_INPUT, Console
 from smalpy.machine.processor import HISTORY, NEVER, NO_TRAP, Processor, RegionGaveUpError
 from smalpy.machine.program import Program
 from smalpy.machine.stops import Changed, CpuError, Interrupted, Pause, Reason, Stop
+from smalpy.machine.tally import Tally
 from smalpy.machine.timeline import Timeline
 
 # Told of each step: its address, the registers that changed, and the cells that were stored.
@@ -25,12 +27,14 @@ class Machine(Processor):
         console: Console,
         keeps_history: bool = False,
         follows_calls: bool = False,
+        counts: bool = False,
     ) -> None:
         super().__init__(program, console)
         if follows_calls:
             from smalpy.machine.calls import CallStack
 
             self.calls = CallStack(self)
+        self.tally = Tally() if counts else None
         self.stop: Stop | None = None
         self.wants_pause = False  # Unlike `pending`, this outlasts a replay.
         # What memory starts with besides the program.
@@ -299,6 +303,16 @@ class Machine(Processor):
         self.memory.watch({each + self.base & self.model.address_mask for each in addresses})
 
     # The view from outside
+
+    @property
+    def counts(self) -> Mapping[int, int]:
+        """How often the instruction at each address has begun, if it was asked to count."""
+        return self.tally.counts() if self.tally else {}
+
+    @property
+    def cycles(self) -> int | None:
+        """The time that the run has taken, if the CPU's table gives that of every step."""
+        return self.elapsed if self.model.is_timed and self.elapsed < UNKNOWN_TIME else None
 
     def registers(self) -> dict[str, int]:
         shown = {name: self[name] for name in self.model.registers.shown}

@@ -19,6 +19,7 @@ from smalpy.machine.waiting import Waiting
 
 if TYPE_CHECKING:
     from smalpy.machine.calls import CallStack
+    from smalpy.machine.tally import Tally
 
 HISTORY = 6
 NEVER = sys.maxsize
@@ -54,6 +55,7 @@ class Processor:
         self.state = [0] * len(model.registers.widths)
         self.pc = program.start
         self.steps = 0
+        self.elapsed = 0  # In cycles, if the CPU's table gives them.
         self.work = 0
         self.next_event = NEVER  # When the system's `event` is called.
         self.trap = NO_TRAP  # The step after which the CPU interrupts itself, and the vector.
@@ -62,6 +64,7 @@ class Processor:
         self.recent: deque[Site | None] = deque(maxlen=HISTORY)  # None stands for a region's steps.
         self.waiting = Waiting(self)
         self.calls: CallStack | None = None
+        self.tally: Tally | None = None
 
         self.runs_data = model.runs_data
         self.max_steps = 0

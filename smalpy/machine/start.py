@@ -12,11 +12,15 @@ def can_run(target: Target) -> bool:
 
 
 def start_machine(
-    program: Program, console: Console, keeps_history: bool = False, follows_calls: bool = False
+    program: Program,
+    console: Console,
+    keeps_history: bool = False,
+    follows_calls: bool = False,
+    counts: bool = False,
 ) -> Machine:
     if not can_run(program.target):
         raise UsageError(f"{program.target.name} cannot be run: its table has no `does`")
-    machine = Machine(program, console, keeps_history, follows_calls)
+    machine = Machine(program, console, keeps_history, follows_calls, counts)
     if program.bitmap_display and not machine.system.has_bitmap_display:
         raise UsageError(f"{program.target.name} has no bitmap display")
     return machine

@@ -20,6 +20,8 @@ class _Checkpoint:
         self.steps = machine.steps
         self._undo: Undo | bytes = machine.memory.start_undo()  # What has changed since.
         self._values = machine.pc, machine.work, machine.next_event, machine.warnings
+        self._elapsed = machine.elapsed
+        self._passes = machine.tally.passes.copy() if machine.tally else []
         self._served, self._trap = machine.served, machine.trap
         self._registers = machine.state.copy()
         self._recent = tuple(machine.recent)
@@ -46,6 +48,9 @@ class _Checkpoint:
         self._undo = machine.memory.start_undo()
         machine.steps, machine.served, machine.trap = self.steps, self._served, self._trap
         machine.pc, machine.work, machine.next_event, machine.warnings = self._values
+        machine.elapsed = self._elapsed
+        if machine.tally:
+            machine.tally.restore(self._passes)
         machine.state[:] = self._registers
         machine.recent.clear()
         machine.recent.extend(self._recent)

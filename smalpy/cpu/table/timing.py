@@ -18,6 +18,10 @@ class Timing(NamedTuple):
     by_name: dict[str, Cycles]  # For when an operand, or a part of the mnemonic, has that name.
     where: Section
 
+    @property
+    def depends_on_jump(self) -> bool:
+        return any(cycles[1:] for cycles in (self.usual, *self.by_name.values()))
+
 
 def read_timing(where: Section, key: str) -> Timing:
     """Read a time such as `4` or `"11/17"`, or a table such as `{ M = 7, else = 4 }`."""

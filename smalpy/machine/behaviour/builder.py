@@ -23,6 +23,8 @@ from smalpy.machine.behaviour.terms import WIDEST_NUMBER, Node, Term, Terms, bou
 
 MOST_ROUNDS = 256
 PC = "pc"
+# Whether the instruction has assigned pc. This is kept only where its time depends on it.
+JUMPED = "has jumped"
 
 _ANY = 1 << 2 * WIDEST_NUMBER  # No checked operation gives more.
 _DEEPEST = 30  # A deeper term is given a variable, since Python limits how expressions nest.

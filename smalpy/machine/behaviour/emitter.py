@@ -13,6 +13,7 @@ from smalpy.machine.behaviour.floats import BY_NAME
 from smalpy.machine.behaviour.statements import (
     Assign,
     Checked,
+    Elapse,
     Exit,
     Fail,
     If,
@@ -144,6 +145,8 @@ class Emitter:
             case Service():
                 call = f"m.system.{node.name}({self._listed(node.arguments)})"
                 line(f"{node.result.name} = {call} or 0")
+            case Elapse():
+                line(f"m.elapsed += {text(node.cycles)}")
             case Fail():
                 method = "exception" if node.has_cause else "fault"
                 line(f"m.{method}({node.message!a}, {self._listed(node.numbers)})")

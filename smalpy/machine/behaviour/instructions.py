@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,10 +13,11 @@ from smalpy.cpu.lazy_decoder import LazyDecoder
 from smalpy.cpu.table.bits import CONSTANT, Piece
 from smalpy.cpu.table.rows import Form, Row
 from smalpy.cpu.writing import operand_value, write_instruction
-from smalpy.machine.behaviour.builder import PC, Builder
+from smalpy.machine.behaviour.builder import JUMPED, PC, Builder
 from smalpy.machine.behaviour.emitter import Emitter
 from smalpy.machine.behaviour.model import Model
 from smalpy.machine.behaviour.notation import Routine, parse_routine
+from smalpy.machine.behaviour.statements import Elapse
 from smalpy.machine.behaviour.terms import Node, Term
 from smalpy.machine.behaviour.translator import THIS, Translator
 from smalpy.tables.tablefile import Section, is_bundled_table
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
     from smalpy.machine.behaviour.regions import Region
 
 MOST_PREFIXES = 4
+# What a row without `cycles` takes. No run comes near it, so a total that has it in is unknown.
+UNKNOWN_TIME = 1 << 100
+_ANY_TIME = UNKNOWN_TIME * (MOST_PREFIXES + 1)
 _MOST_REMEMBERED = 100_000
 
 # The lowest and the highest value of each operand of a form.
@@ -47,6 +51,8 @@ class Instruction(NamedTuple):
     size: int
     parts: Sequence[Part]
     run: Callable[..., int]  # Takes `Processor.arguments`, and returns the next pc.
+    cycles: int
+    cycles_for_jump: int  # What it takes besides, if it jumps.
 
     @property
     def rows(self) -> list[tuple[Row, Mapping[str, int]]]:
@@ -66,6 +72,13 @@ class Site:
         self.needs_step = False  # Whether it does something that a region cannot.
         self.region: Region | None = None  # One that can be entered here.
         self.held_by: list[Region] = []
+
+    def addresses(self) -> Iterator[int]:
+        """Where each part starts. A listing may show a prefix on a line of its own."""
+        address = self.address
+        for part in self.instruction.parts:
+            yield address
+            address += part.decoded.form.size
 
 
 class Behaviour:
@@ -135,8 +148,9 @@ class Behaviour:
         function = self._functions.get(key) or self._functions.setdefault(key, self._function(key))
         following = pc + size & self.model.pc_mask
         operands = [value for part in parts for value in part.operands.values()]
-        run = partial(function, *operands, pc, following)
-        return Instruction(pc, following, size, parts, run)
+        time = _time_of(parts) if self.model.is_timed else ()
+        run = partial(function, *operands, *time, pc, following)
+        return Instruction(pc, following, size, parts, run, *(time or (0, 0)))
 
     def text_of(self, instruction: Instruction) -> str:
         words = [
@@ -180,7 +194,7 @@ class Behaviour:
         return Part(decoded, values, operands)
 
     def _function(self, key: Sequence[tuple[Row, _Ranges]]) -> Callable[..., int]:
-        """The code of some rows. It takes their operands, `this` and `pc`, and then the rest."""
+        """The code of some rows. It takes their operands, any time, `this`, `pc` and the rest."""
         builder = Builder(self.model)
         parameters: list[Node] = []
         rows = []
@@ -191,7 +205,15 @@ class Behaviour:
                 operands[name] = low if low == high else parameters[-1]
             rows.append((row, operands))
         this, following = (self._address_variable(builder) for _ in range(2))
+        if self.model.is_timed:
+            cycles, for_jump = (builder.terms.variable(-_ANY_TIME, _ANY_TIME) for _ in range(2))
+            parameters += cycles, for_jump
+            builder.statements.append(Elapse(cycles))  # One that halts or faults takes time too.
+            if any(row.timing.depends_on_jump for row, _ in rows):
+                builder.values[JUMPED] = 0
         pc = self.translate(builder, this, following, rows)
+        if jumped := builder.values.get(JUMPED):
+            builder.statements.append(Elapse(builder.terms.choice(jumped, for_jump, 0)))
         return _compiled(builder, [*parameters, this, following], pc, key[-1][0].spec)
 
     def _snippet(self, routine: Routine, names: Sequence[str]) -> Callable[..., int]:
@@ -210,6 +232,12 @@ class Behaviour:
 def _can_run(row: Row) -> bool:
     """An alias with no behaviour of its own leaves its bits to the row that it is an alias of."""
     return bool(row.does) or not row.is_alias
+
+
+def _time_of(parts: Sequence[Part]) -> tuple[int, int]:
+    """The cycles of an instruction, and those that a jump adds."""
+    times = [form.cycles(codes) or (UNKNOWN_TIME,) for (form, codes, _), _, _ in parts]
+    return sum(each[0] for each in times), sum(each[-1] - each[0] for each in times)
 
 
 def _precedence(form: Form) -> tuple[bool, bool]:

@@ -9,10 +9,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from smalpy.machine.behaviour.emitter import Emitter
-from smalpy.machine.behaviour.instructions import Behaviour, Site
+from smalpy.machine.behaviour.instructions import UNKNOWN_TIME, Behaviour, Site
 from smalpy.machine.behaviour.statements import Exit
 from smalpy.machine.behaviour.terms import Node, Term
 from smalpy.machine.behaviour.traces import Trace
+from smalpy.machine.tally import Tally
 
 _MOST_INSTRUCTIONS = 300
 
@@ -21,17 +22,22 @@ class Region:
     """`run` takes what a step does, the location and a number of steps. It returns those two."""
 
     def __init__(
-        self, behaviour: Behaviour, first: Site, site_at: Callable[[int], Site | None]
+        self,
+        behaviour: Behaviour,
+        first: Site,
+        site_at: Callable[[int], Site | None],
+        tally: Tally | None,
     ) -> None:
         widths = behaviour.model.registers.widths
         registers = [Node(f"r{slot}", 0, (1 << bits) - 1) for slot, bits in enumerate(widths)]
+        registers.append(_ELAPSED)
         traces = _traces(behaviour, registers, first, site_at)
         self.heads = [trace.sites[0] for trace in traces.values()]
         self.sites = {site for trace in traces.values() for site in trace.sites}
         self.size = sum(len(trace.sites) for trace in traces.values())
         # With fewer steps left than this, a trace might overrun them.
         self.longest = max([len(trace.sites) for trace in traces.values()], default=1)
-        emitter = _RegionEmitter(traces, self.longest)
+        emitter = _RegionEmitter(traces, self.longest, tally)
         self.run: Callable[[list[int], Any, Any, Any, int, int], tuple[int, int]]
         self.run = emitter.function(registers)
 
@@ -61,11 +67,12 @@ def _traces(
 
 
 class _RegionEmitter(Emitter):
-    def __init__(self, traces: Mapping[int, Trace], longest: int) -> None:
+    def __init__(self, traces: Mapping[int, Trace], longest: int, tally: Tally | None) -> None:
         super().__init__("def run(S, M, W, m, pc, left):")
         self._load, self._store = "m.memory.load_quietly", "m.memory.store_quietly"
         self._traces = traces
         self._longest = longest
+        self._tally = tally
         self._dead = {head: trace.dead_on_entry() for head, trace in traces.items()}
         self._head = 0
 
@@ -73,16 +80,20 @@ class _RegionEmitter(Emitter):
         traces = self._traces.values()
         written = {each for trace in traces for way in trace.exits for each in way.registers}
         used = written.union(*[trace.registers_read() for trace in traces])
-        for slot, register in enumerate(registers):
+        homes = {register: f"S[{slot}]" for slot, register in enumerate(registers)}
+        homes[_ELAPSED] = "m.elapsed"
+        for register, home in homes.items():
             if register in used:
-                self.line(f"{register.name} = S[{slot}]")
+                self.line(f"{register.name} = {home}")
+        if self._tally:
+            self.line("passes = m.tally.passes")
         with self.indented("try:"), self.indented(f"while left >= {self._longest}:"):
             self._dispatch(sorted(self._traces))
         with self.indented("finally:"):
             self.line("m.steps_left = left")
-        for slot, register in enumerate(registers):
+        for register, home in homes.items():
             if register in written:
-                self.line(f"S[{slot}] = {register.name}")
+                self.line(f"{home} = {register.name}")
         self.line("return pc, left")
         return self.compiled()
 
@@ -117,6 +128,9 @@ class _RegionEmitter(Emitter):
     def _leave(self, way: Exit) -> None:
         live, is_loop = self._live(way), way.location == self._head
         self.line(f"left -= {way.steps}")
+        if self._tally:
+            path = self._traces[self._head].sites[: way.steps]
+            self.line(f"passes[{self._tally.index_of(path)}] += 1")
         if is_loop or len(live) < len(way.registers):
             with self.indented(f"if left < {self._longest}:"):
                 self._set({**way.registers, _PC: way.location})
@@ -131,3 +145,4 @@ class _RegionEmitter(Emitter):
 
 
 _PC = Node("pc", 0, 0)
+_ELAPSED = Node("elapsed", 0, UNKNOWN_TIME**2)

@@ -89,6 +89,16 @@ class Service(Statement):
         return self.arguments
 
 
+class Elapse(Statement):
+    """Add to the cycles that the run has taken."""
+
+    def __init__(self, cycles: Term) -> None:
+        self.cycles = cycles
+
+    def terms(self) -> Sequence[Term]:
+        return [self.cycles]
+
+
 class Fail(Statement):
     def __init__(self, message: str, numbers: Sequence[Term], has_cause: bool = False) -> None:
         self.has_cause = has_cause  # Whether this is an exception, with its cause first.

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
-from smalpy.machine.behaviour.builder import Builder
-from smalpy.machine.behaviour.instructions import Behaviour, Site
+from smalpy.machine.behaviour.builder import JUMPED, Builder
+from smalpy.machine.behaviour.instructions import Behaviour, Instruction, Site
 from smalpy.machine.behaviour.statements import Exit, Statement, walk
 from smalpy.machine.behaviour.terms import CHOICE, Node, Term, nodes_in
 
@@ -31,7 +31,7 @@ class _TraceBuilder(Builder):
         raise _NeedsStepError
 
     def loop(self, count: Term, assigned: Iterable[Hashable], body: Callable[[Term], None]) -> None:
-        registers = [key for key in self.values if isinstance(key, int)]
+        registers = range(len(self.model.registers.widths))
         super().loop(count, [*assigned, *registers], body)
 
 
@@ -46,10 +46,14 @@ class Trace:
         site_at: Callable[[int], Site | None],
         heads: Collection[int],
     ) -> None:
-        """`site_at` gives only the sites that a region may hold. A trace ends at any of `heads`."""
+        """`site_at` gives only the sites that a region may hold. A trace ends at any of `heads`.
+
+        The last of the registers holds the cycles that the run has taken.
+        """
         self.sites: list[Site] = []
         self.exits: list[Exit] = []
         self._registers = registers
+        self._clock = len(registers) - 1
         self._builder = builder = _TraceBuilder(behaviour.model)
         builder.values.update(enumerate(registers))
         self._segment = segment = behaviour.model.code_segment
@@ -70,6 +74,8 @@ class Trace:
         builder, instruction = self._builder, site.instruction
         terms = builder.terms
         statements, values = [*builder.statements], dict(builder.values)
+        if instruction.cycles_for_jump:
+            builder.values[JUMPED] = 0
         try:
             location = behaviour.translate(
                 builder, instruction.pc, instruction.following, instruction.rows
@@ -81,13 +87,24 @@ class Trace:
         if self._segment:
             upper = terms.binary("<<", builder.values[self._segment.slot], behaviour.model.pc_bits)
             location = terms.binary("|", upper, location)
+        jumped = builder.values.pop(JUMPED, 0)
+        before = builder.values[self._clock]
+        self._elapse(before, instruction, jumped)
         if isinstance(location, int):
             return location
         usual = max(site.successors, key=site.successors.__getitem__)
         self._leave_unless(location, usual)
+        if usual & behaviour.model.pc_mask != instruction.following:
+            self._elapse(before, instruction, 1)  # Only a jump leads there, so no test is needed.
         if self._segment:
             builder.values[self._segment.slot] = usual >> behaviour.model.pc_bits
         return usual
+
+    def _elapse(self, before: Term, instruction: Instruction, jumped: Term) -> None:
+        terms = self._builder.terms
+        extra = terms.choice(jumped, instruction.cycles_for_jump, 0)
+        total = terms.binary("+", terms.binary("+", before, instruction.cycles), extra)
+        self._builder.assign(self._clock, total)
 
     def _leave_unless(self, location: Node, usual: int) -> None:
         terms = self._builder.terms

@@ -7,7 +7,7 @@ import ast
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NoReturn
 
-from smalpy.machine.behaviour.builder import MOST_ROUNDS, PC, Builder
+from smalpy.machine.behaviour.builder import JUMPED, MOST_ROUNDS, PC, Builder
 from smalpy.machine.behaviour.floats import BY_NAME, FUNCTIONS
 from smalpy.machine.behaviour.notation import Routine
 from smalpy.machine.behaviour.registers import Register
@@ -139,6 +139,7 @@ class Translator:
         else:
             self._rounds *= min(max(bounds(count)[1], 2), MOST_ROUNDS)
             keys = [frame.keys[name] for name in sorted(assigned & frame.keys.keys())]
+            keys += {JUMPED} & self._builder.values.keys()
             self._builder.loop(count, [*keys, PC, *self._model.transients], each_round)
         self._rounds = rounds
 
@@ -147,6 +148,8 @@ class Translator:
         match target:
             case ast.Name(id="pc"):
                 builder.assign(PC, terms.masked(term, self._model.pc_bits))
+                if JUMPED in builder.values:
+                    builder.assign(JUMPED, 1)
             case ast.Name(id=name) if name in frame.keys:
                 frame.unassigned.discard(name)
                 builder.assign(frame.keys[name], term)

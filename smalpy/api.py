@@ -43,6 +43,7 @@ def assemble(
     format: str | None = None,
     section: str | None = None,
     fill: int | None = None,
+    word_size: int | None = None,
     use_folders: Iterable[Path] = (),
     defines: Defines | None = None,
     listing: Listing = True,
@@ -62,7 +63,7 @@ def assemble(
         text = unify_line_ends(text.removeprefix("\ufeff"))
     assembly = _assemble(path, text, target, search_path, defines, listing)
     companions = assemble_companions([assembly], search_path, defines or {})
-    result = Assembled(assembly, format, section, companions)
+    result = Assembled(assembly, format, section, companions, word_size)
     if fill is not None:
         result.fill_gaps(fill)
     return result
@@ -75,6 +76,7 @@ def link(
     format: str | None = None,
     section: str | None = None,
     fill: int | None = None,
+    word_size: int | None = None,
     base: int | None = None,
     common_base: int | None = None,
     use_folders: Iterable[Path] = (),
@@ -94,7 +96,7 @@ def link(
     inputs = Inputs(paths, named, search_path, defines or {}, "all" if listing else "none")
     monitor = named and named.monitor
     with_monitor = bool(monitor and inputs.exports(monitor.entry))
-    result = inputs.link(format, base, common_base, with_monitor, section)
+    result = inputs.link(format, base, common_base, with_monitor, section, word_size)
     if fill is not None:
         result.fill_gaps(fill)
     return result
@@ -151,7 +153,7 @@ def program_or_link(
     """An image is a program as it stands. Anything else is linked, which may give errors."""
     from smalpy.inputs import Inputs
     from smalpy.machine.program import Program, is_image
-    from smalpy.objects.formats.loading import is_elf
+    from smalpy.objects.formats.loading import is_elf, refuse_memory_file
 
     files = search_path.files
     named = load_target(target, files) if target else None
@@ -159,6 +161,8 @@ def program_or_link(
     if images and len(paths) == 1:
         return Program.from_image(*_read_image(images[0], named, base, files))
     sources = [path for path in paths if path not in images]
+    for path in sources:
+        refuse_memory_file(path, files)
     if images and not sources:
         named = named or _read_image(images[0], None, None, files)[1]
         return Program.from_images(_read_images(images, named, base, files), named)

@@ -94,6 +94,7 @@ class Inputs:
         common_base: int | None,
         with_monitor: bool,
         section: str | None = None,
+        word_size: int | None = None,
     ) -> Linked:
         target, library = self.target, None
         if with_monitor and target.monitor:
@@ -111,7 +112,9 @@ class Inputs:
         has_errors = count_errors(diagnostics)
         link = partial(Linker, self.modules, target, base, common_base, library)
         linker = None if has_errors else link()
-        linked = Linked(linker, target, format, diagnostics, self.files, assemblies, section)
+        linked = Linked(
+            linker, target, format, diagnostics, self.files, assemblies, section, word_size
+        )
         if has_errors and target.has_memory_map and any(a.detail == "all" for a in assemblies):
             linked.draft = link()
         return linked

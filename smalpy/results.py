@@ -16,7 +16,14 @@ from smalpy.assembler.target import Target
 from smalpy.diagnostics.diagnostic import Diagnostic, count_errors
 from smalpy.errors import UsageError
 from smalpy.listing.options import ListingOptions, Medium
-from smalpy.objects.formats.images import ELF, IMAGE_FORMATS, IN_MEMORY, LC3TOOLS, OBJECT
+from smalpy.objects.formats.images import (
+    ELF,
+    IMAGE_FORMATS,
+    IN_MEMORY,
+    LC3TOOLS,
+    OBJECT,
+    word_cells,
+)
 from smalpy.objects.image import FinalSymbol, Image
 from smalpy.objects.module import Chunk, Module
 from smalpy.objects.unfit import UnfitError
@@ -49,6 +56,7 @@ class Result:
         diagnostics: Sequence[Diagnostic],
         files: list[str],
         section: str | None,
+        word_size: int | None,
     ) -> None:
         self.target = target
         self.format = format or target.output.format
@@ -62,6 +70,7 @@ class Result:
         self._section = None if section is None else target.section_named(section)
         if self._section and self.format == OBJECT and not target.output.has_origin_word:
             raise UsageError("an object file holds a whole module; give --section with -f")
+        self._word_cells = 1 if word_size is None else word_cells(word_size, self.format, target)
 
     @property
     def ok(self) -> bool:
@@ -179,6 +188,7 @@ class Result:
                 check_is_plain(module)
             return write_object(as_smal_items(module, self.target.cpu))
         self.image = Image(module, self.target, floor)
+        self.image.word_cells = self._word_cells
         if self.format == IN_MEMORY:
             if self.target.output.extent != "stored":
                 self.image.check_span()  # The gaps are loaded too.
@@ -213,6 +223,7 @@ class Assembled(Result):
         format: str | None,
         section: str | None = None,
         companions: Sequence[Assembly] = (),
+        word_size: int | None = None,
     ) -> None:
         assemblies = [assembly, *companions]
         modules = [each.module for each in assemblies]
@@ -222,7 +233,7 @@ class Assembled(Result):
             assemblies = with_missing_names(assemblies, modules)
         diagnostics = [diagnostic for each in assemblies for diagnostic in each.diagnostics]
         files = list(dict.fromkeys(path for each in assemblies for path in each.files))
-        super().__init__(assembly.target, format, diagnostics, files, section)
+        super().__init__(assembly.target, format, diagnostics, files, section, word_size)
         self.assembly = assemblies[0]
         self.assemblies = assemblies
         module, target = assembly.module, self.target
@@ -291,9 +302,15 @@ class Linked(Result):
         files: list[str],
         assemblies: Sequence[Assembly],
         section: str | None = None,
+        word_size: int | None = None,
     ) -> None:
         super().__init__(
-            target, format, [*earlier, *(linker.diagnostics if linker else ())], files, section
+            target,
+            format,
+            [*earlier, *(linker.diagnostics if linker else ())],
+            files,
+            section,
+            word_size,
         )
         self.linker = linker
         self.draft: Linker | None = None  # After errors, it gives the listing its addresses.

@@ -70,6 +70,7 @@ def _assemble(
         format=chosen_format(options),
         section=options.section,
         fill=options.fill,
+        word_size=options.word_size,
         use_folders=options.use_folders,
         defines=dict(options.defines),
         listing="full" if is_full else bool(listing_paths or printout_paths),

@@ -31,6 +31,7 @@ def _link(options: Namespace) -> int:
         format=chosen_format(options),
         section=options.section,
         fill=options.fill,
+        word_size=options.word_size,
         base=options.base,
         common_base=options.common_base,
         use_folders=options.use_folders,

@@ -55,6 +55,7 @@ class Image:
         self.comment = ""  # For a format that has room for one.
         self.fill: int | None = None  # The value that was asked for in each cell of a gap.
         self.memory_start = 0  # The address of the first cell of a memory that holds this image.
+        self.word_cells = 1  # How many of the CPU's cells each word of that memory holds.
         cells = [] if floor is None else [floor]
         if target.output.extent != "stored":
             cells.append(target.origin)
@@ -153,12 +154,21 @@ class Image:
             )
             raise self._too_wide(self.address + limits.IMAGE_BYTES, detail, "hex", "elf or -f hex")
 
+    @property
+    def word_bytes(self) -> int:
+        return self.word_cells * self.cell_bytes
+
+    @property
+    def depth(self) -> int:
+        """The words that a memory needs. No format can describe a memory that has none."""
+        return max(-((self.memory_start - self.end) // self.word_bytes), 1)
+
     def check_depth(self, most: int) -> None:
-        """Refuse an image that needs a memory of more than so many cells."""
-        depth = (self.end - self.memory_start) // self.cell_bytes
-        if depth > most:
-            detail = f"the memory would need {depth:,} cells, over the limit of {most:,}"
-            end = self.memory_start + most * self.cell_bytes
+        """Refuse an image that needs a memory of more than so many words."""
+        if self.depth > most:
+            unit = "words" if self.word_cells > 1 else "cells"
+            detail = f"the memory would need {self.depth:,} {unit}, over the limit of {most:,}"
+            end = self.memory_start + most * self.word_bytes
             raise self._too_wide(end, detail, "memh", "memh")
 
     def _too_wide(self, end: int, detail: str, for_gaps: str, for_sections: str) -> ImageError:

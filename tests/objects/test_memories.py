@@ -8,6 +8,7 @@ import bincopy
 import pytest
 
 import smalpy
+from smalpy.diagnostics.render import render_all
 from smalpy.errors import ImageError, UsageError
 
 BYTES = "\tORG 2\n\tDB 1,0ABH\n\tORG 300H\n\tDB 7,7,7,7,9\n"
@@ -154,3 +155,55 @@ def test_srecord_loads_the_cells(folder, format, target, text, bits, cells, fill
     # SRecord puts the low byte of a wide cell first.
     wanted = b"".join(cell.to_bytes(bits // 8, "little") for cell in memory)
     assert Path("flat").read_bytes() == wanted
+
+
+TWO_SECTIONS = ".text\nnop\naddi t0, t0, 1\n.data\n.word 0x11223344\n.byte 0x55\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, "@100000 00000013 00128293 @4004000 11223344 00000055"),
+        ({"section": ".text"}, "00000013 00128293"),
+        ({"section": ".data", "fill": 0xFF}, "11223344 ffffff55"),
+    ],
+)
+def test_words_are_joined_in_the_cpus_order_and_counted_by_addresses(options, expected):
+    result = smalpy.assemble(
+        text=TWO_SECTIONS, target="riscv", format="memh", word_size=32, **options
+    )
+    assert result.code.decode().split() == expected.split()
+
+
+def test_two_segments_share_a_word():
+    text = " org 5\n db 1\n org 7\n db 2, 3\n org 16\n db 4\n"
+    result = smalpy.assemble(text=text, target="8080", format="memh", word_size=32)
+    assert result.code == b"@1\n02000100\n00000003\n@4\n00000004\n"
+
+
+@pytest.mark.parametrize("format", ["mif", "coe", "logisim"])
+def test_sections_that_are_far_apart_are_written_one_at_a_time(format):
+    result = smalpy.assemble(text=TWO_SECTIONS, target="riscv", format=format, word_size=32)
+    assert "--section text" in "".join(render_all(result.diagnostics))
+
+
+@pytest.mark.parametrize(("format", "size"), [("memh", 4), ("memh", 0), ("mif", 2048), ("bin", 32)])
+def test_a_word_size_that_cannot_be_used_is_refused(format, size):
+    with pytest.raises(smalpy.SmalpyError, match=r"word.size"):
+        smalpy.assemble(text=" nop\n", target="8080", format=format, word_size=size)
+
+
+@pytest.mark.parametrize("format", ["memh", "memb", "mif", "coe", "logisim"])
+@pytest.mark.parametrize("name", ["rom.mem", "rom.txt", "rom.bin", "rom.hex", "rom.mif", "rom"])
+@pytest.mark.parametrize(
+    ("target", "text"), [("8080", " mvi a, 1\n hlt\n"), ("lc3", ".orig x3000\nhalt\n.end\n")]
+)
+def test_a_memory_file_is_not_taken_for_bytes_or_source(format, name, target, text):
+    files = {name: smalpy.assemble(text=text, target=target, format=format).code}
+    for read in (smalpy.load, smalpy.disassemble):
+        with pytest.raises(smalpy.SmalpyError, match="is only written"):
+            read(name, target=target, files=files)
+
+
+def test_a_source_of_hex_letters_is_no_memory_file():
+    assert smalpy.load("a.asm", target="8080", files={"a.asm": "daa\ndaa\n"})

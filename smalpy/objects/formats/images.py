@@ -4,11 +4,14 @@ import os
 from collections.abc import Callable
 from functools import partial
 
+from smalpy.errors import UsageError
 from smalpy.objects.formats import memories
 from smalpy.objects.image import Image
+from smalpy.objects.platform import Platform
 
 _PAGE = 1 << 16
 _RECORD_BYTES = 16
+_WIDEST_WORD = 1024
 
 
 class ImageFormat:
@@ -96,6 +99,19 @@ IMAGE_FORMATS = {
     **MEMORY_FORMATS,
 }
 FORMATS = (OBJECT, *IMAGE_FORMATS)
+
+
+def word_cells(word_size: int, format: str, target: Platform) -> int:
+    """How many of the CPU's cells make a word of a memory that is so many bits wide."""
+    if format not in MEMORY_FORMATS:
+        choices = ", ".join(MEMORY_FORMATS)
+        raise UsageError(f"the {format} format takes no --word-size; give -f with one of {choices}")
+    cell = target.cpu.cell
+    if word_size % cell or not 0 < word_size <= _WIDEST_WORD:
+        raise UsageError(
+            f"the word size counts bits: give a multiple of this CPU's {cell}, up to {_WIDEST_WORD}"
+        )
+    return word_size // cell
 
 
 def format_of(path: str) -> str | None:

@@ -10,6 +10,7 @@ from smalpy.objects.formats import lc3tools
 from smalpy.objects.formats.elf import MAGIC, SIGNATURE
 from smalpy.objects.formats.elf_reader import ElfFile
 from smalpy.objects.formats.images import ELF, IMAGE_FORMATS, MEMORY_FORMATS, format_of
+from smalpy.objects.formats.memories import is_memory_file
 from smalpy.objects.image import FinalSymbol, Segment
 from smalpy.objects.platform import Platform
 from smalpy.objects.sections import OutputSection, SectionLayout
@@ -41,6 +42,21 @@ def is_elf(path: str, files: Files) -> bool:
     return files.is_file(path) and read_bytes(path, files).startswith(MAGIC)
 
 
+def refuse_memory_file(path: str, files: Files) -> None:
+    """The contents of a circuit's memory get any name, and would pass for bytes or for source."""
+    if (named := format_of(path)) in MEMORY_FORMATS:
+        raise _only_written(path, named)
+    if files.is_file(path) and is_memory_file(read_bytes(path, files)):
+        raise _only_written(path, None)
+
+
+def _only_written(path: str, image_format: str | None) -> ImageError:
+    what = f"the {image_format} format" if image_format else "a memory image for a circuit"
+    return ImageError(
+        f"cannot read {path}: {what} is only written; use the source, or write it with -f hex"
+    )
+
+
 def load_elf(file: ElfFile, name: str, target: Platform, base: int | None) -> Loaded:
     if base is not None:
         raise UsageError(f"{name} is an ELF executable, which cannot be moved to another base")
@@ -66,10 +82,12 @@ def load_image(path: str, target: Platform, base: int | None = None, files: File
     suffix = os.path.splitext(path)[1].lower()
     image_format = format_of(path) or target.output.format
     if image_format in MEMORY_FORMATS and suffix != target.output.suffix.lower():
-        raise ImageError(f"cannot read {path}: the {image_format} format is only written")
+        raise _only_written(path, image_format)
     may_be_typed = target.output.has_origin_word and suffix in (".bin", ".hex")
     if may_be_typed and (typed := _typed_code(path, suffix, target, files)):
         return _load_after_origin(typed, path, target, base)
+    if image_format != "bits":  # Its lines look like those of memb.
+        refuse_memory_file(path, files)
     if image_format in ("hex", "srec"):
         return _load_records(path, target, base, files)
     is_text = image_format == "bits"
@@ -92,6 +110,8 @@ def _typed_code(path: str, suffix: str, target: Platform, files: Files) -> bytes
         text = read_text(path, files)
     except FileError:
         return None  # A flat image may start with the bytes that announce UTF-16.
+    if re.match(r"\s*(@|v2\.0|DEPTH|memory_)", text):
+        return None  # It is for a circuit's memory.
     is_other = re.match(r"\s*(:|S\d)", text) if suffix == ".hex" else not is_typed(text, target.cpu)
     return None if is_other else read_typed(text, path, target.cpu)
 

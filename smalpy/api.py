@@ -259,13 +259,14 @@ def grade(
 
     A faulty submission gets a grade that says so. A faulty assignment raises a `SmalpyError`.
     """
+    from smalpy.grading.batch import grade_all
     from smalpy.grading.grader import Grader
 
     if jobs is not None and jobs < 1:
         raise UsageError("jobs must be at least 1")
     download = None if class_zip is None else os.fspath(class_zip)
     grader = Grader(os.fspath(assignment), _paths(submissions), class_zip=download)
-    done = dict(grader.grade_all(jobs))
+    done = dict(grade_all(grader, jobs))
     return [done[index] for index in sorted(done)]
 
 

@@ -78,7 +78,7 @@ def _for_program(options: Namespace, show: Callable[[bytes], None] | None) -> De
 
 
 def _for_test(options: Namespace, show: Callable[[bytes], None] | None) -> Debugger | None:
-    from smalpy.grading.replay import UnbuiltError, debugger_for
+    from smalpy.grading.replay import Replay, UnbuiltError
 
     if options.assignment is None:
         raise UsageError("--test needs --assignment")
@@ -89,9 +89,8 @@ def _for_test(options: Namespace, show: Callable[[bytes], None] | None) -> Debug
         if value is not None and value is not False and value != []:
             raise UsageError(f"{flag} cannot go with --assignment, which sets the run up itself")
     try:
-        return debugger_for(
-            options.assignment, options.test, options.files[0], show, options.max_steps
-        )
+        replay = Replay(options.assignment, options.test, options.files[0])
+        return replay.debugger(show, options.max_steps)
     except UnbuiltError as error:
         for line in error.lines:
             terminal.say(line)

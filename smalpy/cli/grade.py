@@ -13,6 +13,7 @@ from smalpy.cli.destinations import STANDARD_OUTPUT, is_standard_output
 from smalpy.cli.outputs import Output, check_outputs, write_outputs
 from smalpy.errors import FileError, UsageError
 from smalpy.grading import reports
+from smalpy.grading.batch import grade_all
 from smalpy.grading.grader import Grader
 from smalpy.grading.grades import Grade
 from smalpy.grading.submissions.names import is_macs_folder
@@ -79,7 +80,7 @@ def run_grade(options: Namespace) -> int:
 
 
 def _grades(grader: Grader, count: int, jobs: int | None) -> list[Grade]:
-    with closing(grader.grade_all(jobs)) as grading:
+    with closing(grade_all(grader, jobs)) as grading:
         if sys.stderr.isatty():
             from tqdm import tqdm
 

@@ -60,7 +60,9 @@ def run_program(options: Namespace) -> int:
             lines += report.stop_lines(machine, stop)
         for line in [*lines, *report.dumps_lines(machine, dumps)]:
             terminal.say(line)
-    return 1 if stop.reason.is_fault else stop.exit_code & 0xFF
+    if stop.reason.is_fault:
+        return 1
+    return stop.exit_code & 0xFF if machine.system.exit_code_is_status else 0
 
 
 def prepare(machine: Machine, options: Namespace) -> None:

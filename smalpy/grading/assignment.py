@@ -18,6 +18,7 @@ from smalpy.machine.program import Program
 from smalpy.machine.start import can_run, start_machine
 from smalpy.machine.stops import Stop
 from smalpy.machine.targets import load_target
+from smalpy.source.files import DISK, Files
 from smalpy.source.reading import read_text, to_bytes
 from smalpy.tables.tablefile import FORMAT, is_path, read_toml
 from smalpy.tables.values import storable
@@ -42,7 +43,9 @@ class Test:
             spec.fail("points must be 0 or more")
         self.hidden = spec.get("hidden", False)
         self.hint = spec.get("hint", "")
-        self.linked = tuple(dict.fromkeys(assignment.always_linked + _paths(spec, "link")))
+        self.linked = tuple(
+            dict.fromkeys(assignment.always_linked + assignment.paths(spec, "link"))
+        )
         running = [key for key in spec.entries if key in _RUNNING_KEYS]
         self.runs = bool(running) or not _STATIC_KEYS & spec.entries.keys()
         if self.runs:
@@ -72,8 +75,7 @@ class Test:
             spec.fail(f"a program may print {limits.GRADED_OUTPUT_BYTES >> 20} MiB at most")
         self.output_contains = spec.lines("output_contains")
         self.output_matches = [spec.pattern(each) for each in spec.lines("output_matches")]
-        code = spec.number("exit_code", 0, -1 << 31, (1 << 31) - 1)
-        self.exit_code = code if "exit_code" in spec.entries else None
+        self.exit_code = _exit_code(spec, assignment)
         self.screen = spec.text_if_given("screen")
         self.expect_registers = assignment.registers(spec.section("expect_registers"))
         self.expect_memory = assignment.regions(spec.section("expect_memory"))
@@ -96,8 +98,6 @@ class Test:
         machine, name = assignment.empty_machine, assignment.target.name
         if self.screen is not None and machine.screen() is None:
             spec.at("screen").fail(f"{name} has no screen")
-        if self.exit_code is not None and not machine.system.has_exit_code:
-            spec.at("exit_code").fail(f"a program for {name} gives no exit code")
         if self.call and "call" not in assignment.target.machine.entries:
             spec.at("call").fail("the CPU's table does not say how to call a subroutine")
         if self.args:
@@ -150,11 +150,11 @@ class Test:
 class Assignment:
     """Any fault in one is a `UsageError`, so that it cannot pass for a student's."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, read_from: Files = DISK) -> None:
+        self.path, self.read_from = path, read_from
         self.data_files: list[str] = []  # The tests' inputs and outputs came from these.
         try:
-            self.spec = Keys(path, read_toml(path))
+            self.spec = Keys(path, read_toml(path, read_from), read_from)
             self._read(self.spec)
         except SmalpyError as error:
             raise UsageError(str(error)) from None
@@ -165,15 +165,16 @@ class Assignment:
             spec.fail(f"this smalpy reads assignments of format {FORMAT} only")
         name = spec.get("target", "") or spec.fail("give the target")
         with spec.blaming("target"):
-            self.target = load_target(os.path.join(folder, name) if is_path(name) else name)
-        self._notation = Notation(self.target, read_text(self.path))
+            table = os.path.join(folder, name) if is_path(name) else name
+            self.target = load_target(table, self.read_from)
+        self._notation = Notation(self.target, read_text(self.path, self.read_from))
         self.title = spec.get("title", os.path.splitext(os.path.basename(self.path))[0])
         self.files = spec.lines("files") or spec.fail("give the files that a submission must have")
-        self.supplied = _paths(spec, "supplied")
-        self.always_linked = _paths(spec, "link")
+        self.supplied = self.paths(spec, "supplied")
+        self.always_linked = self.paths(spec, "link")
         solution = spec.get("solution", "")
         self.solution = solution and os.path.join(folder, solution)
-        if solution and not os.path.exists(self.solution):
+        if solution and self.read_from.identity(self.solution) is None:
             spec.fail(f"there is no solution {self.solution}")
         forbidden = {name.upper() for name in spec.strings("forbid")}
         for name in sorted(forbidden - self.target.cpu.by_upper_case.keys()):
@@ -220,6 +221,13 @@ class Assignment:
         if not can_run(self.target):
             where.fail(f"{self.target.name} cannot be run, so check only bytes and symbols")
 
+    def paths(self, spec: Keys, key: str) -> list[str]:
+        paths = [os.path.join(os.path.dirname(self.path), name) for name in spec.lines(key)]
+        for path in paths:
+            if not self.read_from.is_file(path):
+                spec.fail(f"there is no file {path}")
+        return paths
+
     def text_or_file(self, spec: Keys, key: str) -> str | None:
         text, name = spec.text_if_given(key), spec.text_if_given(f"{key}_file")
         if name is None:
@@ -229,7 +237,7 @@ class Assignment:
             spec.fail(f"give {key} or {key}_file, but not both")
         self.data_files.append(path := os.path.join(os.path.dirname(self.path), name))
         with spec.blaming(f"{key}_file"):
-            return read_text(path)
+            return read_text(path, self.read_from)
 
     def register(self, name: str, where: Keys) -> str:
         names = {each.upper(): each for each in self.register_bits}
@@ -297,12 +305,14 @@ def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
 
 
-def _paths(spec: Keys, key: str) -> list[str]:
-    paths = [os.path.join(os.path.dirname(spec.path), name) for name in spec.lines(key)]
-    for path in paths:
-        if not os.path.isfile(path):
-            spec.fail(f"there is no file {path}")
-    return paths
+def _exit_code(spec: Keys, assignment: Assignment) -> int | None:
+    if "exit_code" not in spec.entries:
+        spec.get("exit_code", 0)  # It is still a known key, for the advice on a misspelt one.
+        return None
+    codes = assignment.empty_machine.system.exit_codes
+    if not codes:
+        spec.at("exit_code").fail(f"a program for {assignment.target.name} gives no exit code")
+    return spec.number("exit_code", 0, codes[0], codes[-1])
 
 
 def _hexadecimal(spec: Keys) -> bytes:

@@ -1,8 +1,7 @@
-"""Grading submissions, each by itself, so that none can stop the rest."""
+"""Grading one submission, in this process. Nothing here needs a disk, a thread or a signal."""
 
-import os
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+import re
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,18 +14,12 @@ from smalpy.grading.assignment import Assignment, Test
 from smalpy.grading.forbidding import forbidden_uses
 from smalpy.grading.grades import Grade, Verdict
 from smalpy.grading.judge import Finding, Trial
+from smalpy.grading.printed import Search
 from smalpy.grading.sandbox import Sandbox, TeachersSide, is_bundled
 from smalpy.grading.secrets import Secrets
 from smalpy.grading.sides import Sides
-from smalpy.grading.solution import (
-    is_solution,
-    require_full_marks,
-    solution_files,
-    surrounds_solution,
-)
+from smalpy.grading.solution import solution_files, surrounds_solution
 from smalpy.grading.submissions.finding import open_submission
-from smalpy.grading.submissions.roster import read_roster
-from smalpy.grading.workers import Failure, do_each
 from smalpy.inputs import Inputs
 from smalpy.machine.program import Program
 from smalpy.objects.formats.images import IN_MEMORY, OBJECT
@@ -45,7 +38,10 @@ class _Build(NamedTuple):
 
 
 class Grader:
-    """Grades a class. Each grade comes with a PDF if there is `paper`, and a listing if `lists`."""
+    """An assignment, ready to grade any of the `submissions`. Both are read from `files`.
+
+    Each grade comes with a PDF if there is `paper`, and a listing if `lists`.
+    """
 
     def __init__(
         self,
@@ -55,16 +51,21 @@ class Grader:
         lists: bool = False,
         class_zip: str | None = None,
         only_test: str | None = None,
+        files: Files = DISK,
     ) -> None:
-        self.assignment = assignment = Assignment(path)
+        self.assignment = assignment = Assignment(path, files)
         self._only_test = only_test
         if only_test is not None:
             assignment.tests = assignment.tests_named(only_test)
         self._given, self._class_zip = submissions, class_zip
-        self.roster = None if class_zip is None else read_roster(class_zip)
+        self.roster = None
+        if class_zip is not None:
+            from smalpy.grading.submissions.roster import read_roster
+
+            self.roster = read_roster(class_zip)
         self.submissions = [*(self.roster or ()), *submissions]
         self._paper, self._lists = paper, lists
-        self._shows_source = bool(paper) or lists
+        self.shows_source = bool(paper) or lists
         # Tests that link the same files share one program.
         self._teachers = {
             paths: _teachers_inputs(assignment, paths, submissions)
@@ -73,21 +74,13 @@ class Grader:
         linked = [path for each in self._teachers.values() if each for path in each.files]
         self.files = [*dict.fromkeys([*linked, *assignment.data_files])]
         self.solution_files = solution_files(assignment)
-        public = set(map(DISK.identity, [*assignment.supplied, *assignment.target.files]))
+        public = set(map(files.identity, [*assignment.supplied, *assignment.target.files]))
         self._secrets = Secrets(
             [
                 path
                 for path in self.files
-                if DISK.identity(path) not in public and not is_bundled(path)
+                if files.identity(path) not in public and not is_bundled(path, files)
             ]
-        )
-        steps = sum(test.max_steps for test in assignment.tests if test.runs)
-        self._seconds = limits.GRADED_SECONDS + steps // limits.GRADED_STEPS_PER_SECOND
-        # Explaining a failure must not use up the time that the other tests need.
-        self._seconds += sum(
-            bool(test.expect_registers or test.expect_memory or test.keep)
-            + len(test.output_matches) * limits.GRADED_MATCH_SECONDS
-            for test in assignment.tests
         )
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -99,46 +92,18 @@ class Grader:
             self._lists,
             self._class_zip,
             self._only_test,
+            self.assignment.read_from,
         )
 
-    def grade_all(self, jobs: int | None) -> Generator[tuple[int, Grade], None, None]:
-        """Grade on every core, and yield each submission's index and grade as it is done."""
-        # The solution can be graded by itself, to see why it fails.
-        if not (len(self.submissions) == 1 and is_solution(self.assignment, self.submissions[0])):
-            self.check_solution()
-        yield from self._grade_each(self.submissions, jobs or os.cpu_count() or 1)
-
-    def check_solution(self) -> None:
-        if self.assignment.solution:
-            [(_, grade)] = self._grade_each([self.assignment.solution], 1)
-            require_full_marks(self.assignment, grade)
-
-    def _grade_each(self, submissions: Sequence[str], jobs: int) -> Iterator[tuple[int, Grade]]:
-        tasks = dict(enumerate(submissions))
-        # A submission is tried again, without a listing, if making the listing may have broken a
-        # limit or if its worker was killed from outside. Neither should cost the student a grade.
-        for is_first_try in (True, False):
-            work = partial(self.grade, lists_source=is_first_try)
-            with closing(do_each(work, tasks, jobs, self._seconds, limits.GRADED_BYTES)) as done:
-                for index, outcome in done:
-                    if isinstance(outcome, Grade):
-                        del tasks[index]
-                        yield index, outcome
-                    elif not (is_first_try and (self._shows_source or outcome is Failure.CRASH)):
-                        yield index, self._given_up(tasks.pop(index), outcome)
-
-    def _given_up(self, submission: str, failure: Failure) -> Grade:
-        cause = {
-            Failure.TIME: f"it took over {self._seconds} seconds",
-            Failure.MEMORY: "it needed too much memory",
-            Failure.CRASH: "the process that graded it died",
-        }[failure]
+    def given_up(self, submission: str, cause: str) -> Grade:
         return self._completed(self._failed(submission, [f"grading was stopped: {cause}"]), None)
 
-    def grade(self, submission: str, lists_source: bool = True) -> Grade:
+    def grade(
+        self, submission: str, lists_source: bool = True, search: Search = re.Pattern.search
+    ) -> Grade:
         """Grade in this process, with no limit on time or memory."""
         assignment, linked = self.assignment, None
-        lists_source = lists_source and self._shows_source
+        lists_source = lists_source and self.shows_source
         files: Sequence[str] = ()
         try:
             sandbox, paths = self._open(submission)
@@ -147,7 +112,7 @@ class Grader:
                 paths, assignment.target, sandbox, {}, "all" if lists_source else "none"
             )
             if lists_source and any(map(_hit_limit_after_first_pass, inputs.assemblies)):
-                return self.grade(submission, lists_source=False)
+                return self.grade(submission, False, search)
             files = inputs.files
             size = _size(inputs)
             # A visible test's program comes first, since its errors may be shown.
@@ -165,7 +130,7 @@ class Grader:
             result = (
                 self._failed(submission, problems)
                 if problems
-                else self._run_tests(submission, builds, size)
+                else self._run_tests(submission, builds, size, search)
             )
         except SmalpyError as error:
             result = self._failed(submission, [self._secrets.without_positions(str(error))])
@@ -199,13 +164,13 @@ class Grader:
         return self._secrets.error_lines(errors[:_ERRORS_SHOWN])
 
     def _run_tests(
-        self, submission: str, builds: Mapping[tuple[str, ...], _Build], size: int
+        self, submission: str, builds: Mapping[tuple[str, ...], _Build], size: int, search: Search
     ) -> Grade:
         tests = self.assignment.tests
         findings: dict[Test, Finding] = {}
         for paths, build in builds.items():
             findings |= self._findings(
-                build, [each for each in tests if each.linked == paths], size
+                build, [each for each in tests if each.linked == paths], size, search
             )
         # A forbidden instruction fails every test, whichever of them comes to run it.
         breach = next((each.breach for each in findings.values() if each.breach), "")
@@ -215,7 +180,9 @@ class Grader:
                 findings[test] = Finding([f"{breach}, and another test ran it"])
         return Grade(submission, (), [_verdict(test, findings[test]) for test in tests])
 
-    def _findings(self, build: _Build, tests: Sequence[Test], size: int) -> dict[Test, Finding]:
+    def _findings(
+        self, build: _Build, tests: Sequence[Test], size: int, search: Search
+    ) -> dict[Test, Finding]:
         linked, errors = build
         if errors:
             missing = [each for each in errors if each.fault is Fault.UNDEFINED]
@@ -228,7 +195,7 @@ class Grader:
         image = partial(Image, linked.linker.program, linked.target)
         findings = {}
         for test in tests:
-            found = Trial(self.assignment, test, program, sides).finding(size, image)
+            found = Trial(self.assignment, test, program, sides, search).finding(size, image)
             lines = [self._secrets.run_line(line, program) for line in found.complaints]
             lines += f"hint: {test.hint}".splitlines() if lines and test.hint else []
             findings[test] = found._replace(complaints=lines)
@@ -244,7 +211,7 @@ class Grader:
         """Add the student's name, and whichever listings were asked for."""
         if self.roster and (student := self.roster.get(grade.submission)):
             grade = grade._replace(name=student.name, id=student.id)
-        if not self._shows_source:
+        if not self.shows_source:
             return grade
         from smalpy.grading.pages import handouts
 
@@ -265,7 +232,7 @@ def _teachers_inputs(
     """Assemble the linked files. They read no student's file, so any error is the teacher's."""
     if not paths:
         return None
-    side = TeachersSide(assignment, submissions)
+    side = TeachersSide(assignment, submissions, assignment.read_from)
     try:
         inputs = Inputs(paths, assignment.target, side, {}, "none")
     except SmalpyError as error:

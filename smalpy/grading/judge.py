@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from smalpy.grading.assignment import Assignment, Test
 from smalpy.grading.forbidding import Forbidden
-from smalpy.grading.printed import compare_output, compare_screen
+from smalpy.grading.printed import Search, compare_output, compare_screen
 from smalpy.grading.sides import Sides
 from smalpy.grading.starting import start_test
 from smalpy.grading.values import Datum, Region
@@ -38,9 +38,11 @@ class _Wrong(NamedTuple):
 
 
 class Trial:
-    def __init__(self, assignment: Assignment, test: Test, program: Program, sides: Sides) -> None:
+    def __init__(
+        self, assignment: Assignment, test: Test, program: Program, sides: Sides, search: Search
+    ) -> None:
         self._assignment, self._test = assignment, test
-        self._program, self._sides = program, sides
+        self._program, self._sides, self._search = program, sides, search
         self._breach = ""
 
     def finding(self, size: int, image: Callable[[], Image]) -> Finding:
@@ -112,7 +114,7 @@ class Trial:
             elif stop.exit_code != test.exit_code:
                 where = report.position(machine, machine.at)
                 yield f"{where}: expected the exit code {test.exit_code}, but got {stop.exit_code}"
-        yield from compare_output(test, machine)
+        yield from compare_output(test, machine, self._search)
         wrongs = [
             *self._wrong_registers(machine, kept),
             *self._wrong_regions(test.expect_memory, machine.peek),

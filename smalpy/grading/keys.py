@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, Self, TypeVar
 
 from smalpy.errors import SmalpyError, UsageError
+from smalpy.source.files import Files
 from smalpy.source.reading import read_text
 from smalpy.tables.tablefile import Section
 
@@ -22,9 +23,14 @@ class Keys(Section):
     """A fault is blamed on the key that was read last, or on the one given to `at`."""
 
     def __init__(
-        self, path: str, entries: Mapping[str, Any], within: str = "", route: Route = ()
+        self,
+        path: str,
+        entries: Mapping[str, Any],
+        read_from: Files,
+        within: str = "",
+        route: Route = (),
     ) -> None:
-        super().__init__(path, entries, within)
+        super().__init__(path, entries, within, read_from=read_from)
         self._route = route
 
     def at(self, key: str) -> Self:
@@ -36,11 +42,18 @@ class Keys(Section):
         return super().get(key, default)
 
     def section(self, key: str) -> "Keys":
-        return Keys(self.path, self.get(key, {}), f"{self._within}{key}: ", (*self._route, key))
+        within, route = f"{self._within}{key}: ", (*self._route, key)
+        return Keys(self.path, self.get(key, {}), self._read_from, within, route)
 
     def numbered(self, key: str) -> list["Keys"]:
         return [
-            Keys(self.path, row.entries, f"{key} {index + 1}: ", (*self._route, key, index))
+            Keys(
+                self.path,
+                row.entries,
+                self._read_from,
+                f"{key} {index + 1}: ",
+                (*self._route, key, index),
+            )
             for index, row in enumerate(self.sections(key))
         ]
 
@@ -57,7 +70,7 @@ class Keys(Section):
             self.at(key).fail(str(error))
 
     def fail(self, cause: str) -> NoReturn:
-        line = _line_of(read_text(self.path), (*self._route, self._key))
+        line = _line_of(read_text(self.path, self._read_from), (*self._route, self._key))
         raise UsageError(f"{self.path}{f':{line}' * bool(line)}: {self._within}{cause}")
 
 

@@ -1,11 +1,8 @@
 """Checking what a program printed, and what it left on the screen."""
 
 import re
-import signal
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
-from typing import NoReturn
 
 from smalpy import limits
 from smalpy.grading.assignment import Test
@@ -13,10 +10,13 @@ from smalpy.grading.wording import clipped, output_difference, quoted
 from smalpy.machine.machine import Machine
 from smalpy.source.reading import from_bytes, unify_line_ends
 
+# It looks for a pattern in some text, and may give up with a `TimeoutError`.
+Search = Callable[[re.Pattern[str], str], object]
+
 _LINE_END = re.compile(r"\r*\n\r?|\r")
 
 
-def compare_output(test: Test, machine: Machine) -> Iterator[str]:
+def compare_output(test: Test, machine: Machine, search: Search) -> Iterator[str]:
     got = _one_kind_of_line_end(from_bytes(bytes(machine.console.output)))
     if test.output is not None and got != (wanted := _one_kind_of_line_end(test.output)):
         yield from output_difference(wanted, got)
@@ -26,31 +26,11 @@ def compare_output(test: Test, machine: Machine) -> Iterator[str]:
     for pattern in test.output_matches:
         expected = f"expected the output to match /{clipped(pattern.pattern)}/"
         try:
-            if not _search(pattern, got):
+            if not search(pattern, got):
                 yield f"{expected}, but got {quoted(got)}"
         except TimeoutError:
             seconds = limits.GRADED_MATCH_SECONDS
             yield f"{expected}, but found no match within {seconds} seconds in {quoted(got)}"
-
-
-def _search(pattern: re.Pattern[str], text: str) -> bool:
-    """A pattern that backtracks for ever must cost one test, and not the whole submission.
-
-    Only a signal can interrupt a search. Without one, the limit on the submission's time applies.
-    """
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        return bool(pattern.search(text))
-    before = signal.signal(signal.SIGVTALRM, _time_out)
-    try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, limits.GRADED_MATCH_SECONDS)
-        return bool(pattern.search(text))
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
-
-
-def _time_out(*_: object) -> NoReturn:
-    raise TimeoutError
 
 
 def compare_screen(wanted: str | None, machine: Machine) -> Iterator[str]:

@@ -1,6 +1,7 @@
-"""One test of one submission, in the debugger."""
+"""One test of one submission, set up to be stepped through."""
 
 from collections.abc import Callable
+from functools import partial
 
 from smalpy.errors import SmalpyError, UsageError
 from smalpy.grading.grader import Grader
@@ -9,6 +10,7 @@ from smalpy.grading.starting import start_test
 from smalpy.machine.debugger.control import Debugger
 from smalpy.machine.machine import Machine
 from smalpy.machine.program import Program
+from smalpy.source.files import DISK, Files
 
 
 class UnbuiltError(SmalpyError):
@@ -19,34 +21,38 @@ class UnbuiltError(SmalpyError):
         self.lines = lines
 
 
-def debugger_for(
-    path: str,
-    name: str | None,
-    submission: str,
-    show: Callable[[bytes], None] | None,
-    max_steps: int | None,
-) -> Debugger:
-    """`path` is the assignment's, and `name` is the test's. `show` sees the program's output."""
-    grader = Grader(path, [submission], only_test=name)
-    assignment = grader.assignment
-    test, *others = assignment.tests
-    if others and name is None:
-        names = ", ".join(each.name for each in assignment.tests)
-        raise UsageError(f"choose a test with --test: {names}")
-    if others:
-        raise UsageError(f"{path} has several tests called {name}")
-    if not test.runs:
-        raise UsageError(f"{test.name} checks the program without running it")
-    linked, errors, files = grader.build_for(submission, test)
-    if errors:
-        raise UnbuiltError(errors)
-    program = Program.from_link(linked)
-    sides = Sides(program, assignment.linked)
+class Replay:
+    """`path` is the assignment's, and `name` is the test's. All is read from `files`."""
 
-    def start() -> Machine:
-        machine, _ = start_test(
-            assignment, test, program, sides, keeps_history=True, follows_calls=True, show=show
-        )
-        return machine
+    def __init__(self, path: str, name: str | None, submission: str, files: Files = DISK) -> None:
+        grader = Grader(path, [submission], only_test=name, files=files)
+        self._assignment = grader.assignment
+        self.test, *others = self._assignment.tests
+        if others and name is None:
+            names = ", ".join(each.name for each in self._assignment.tests)
+            raise UsageError(f"choose a test with --test: {names}")
+        if others:
+            raise UsageError(f"{path} has several tests called {name}")
+        if not self.test.runs:
+            raise UsageError(f"{self.test.name} checks the program without running it")
+        linked, errors, self._sources = grader.build_for(submission, self.test)
+        if errors:
+            raise UnbuiltError(errors)
+        self._program = Program.from_link(linked)
+        self._sides = Sides(self._program, self._assignment.linked)
 
-    return Debugger(start, test.max_steps if max_steps is None else max_steps, files)
+    def start(self, show: Callable[[bytes], None] | None = None) -> Machine:
+        """A new machine, before the test's first step. `show` sees the program's output."""
+        return start_test(
+            self._assignment,
+            self.test,
+            self._program,
+            self._sides,
+            keeps_history=True,
+            follows_calls=True,
+            show=show,
+        ).machine
+
+    def debugger(self, show: Callable[[bytes], None] | None, max_steps: int | None) -> Debugger:
+        steps = self.test.max_steps if max_steps is None else max_steps
+        return Debugger(partial(self.start, show), steps, self._sources)

@@ -161,4 +161,6 @@ def _located(path: str, files: Files) -> str:
 
 
 def _lies_in(path: str, root: str) -> bool:
+    # Files in memory have relative paths, and their root may be ".".
+    path, root = os.path.abspath(path), os.path.abspath(root)
     return path == root or path.startswith(os.path.join(root, ""))

@@ -1,6 +1,5 @@
 """The model answer, which proves an assignment before any student is graded by it."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,8 +9,12 @@ from smalpy.grading.grades import Grade
 from smalpy.grading.submissions.finding import open_submission
 
 
+def _place(assignment: Assignment, path: str) -> Path:
+    return Path(assignment.read_from.real_path(path))
+
+
 def is_solution(assignment: Assignment, submission: str) -> bool:
-    return os.path.realpath(submission) == os.path.realpath(assignment.solution)
+    return _place(assignment, submission) == _place(assignment, assignment.solution)
 
 
 def solution_files(assignment: Assignment) -> list[str]:
@@ -25,7 +28,7 @@ def surrounds_solution(assignment: Assignment, submission: str) -> bool:
     """Whether the teacher's folder lies in a submission, as it does in a student's repository."""
     return (
         bool(assignment.solution)
-        and Path(assignment.path).resolve().is_relative_to(os.path.realpath(submission))
+        and _place(assignment, assignment.path).is_relative_to(_place(assignment, submission))
         and not is_solution(assignment, submission)
     )
 

@@ -23,4 +23,6 @@ def start_machine(
     machine = Machine(program, console, keeps_history, follows_calls, counts)
     if program.bitmap_display and not machine.system.has_bitmap_display:
         raise UsageError(f"{program.target.name} has no bitmap display")
+    if program.arguments and not machine.system.has_command_line:
+        raise UsageError(f"a program for {program.target.name} has no command line")
     return machine

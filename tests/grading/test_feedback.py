@@ -20,22 +20,9 @@ ECHO = ".ORIG x3000|L GETC|ADD R1,R0,#-16|ADD R1,R1,#-16|BRz E|OUT|BR L|E HALT|.
 EXITS = "f: li a7,93|ecall|g: ret"
 
 
-@pytest.fixture
-def grade(cli, write):
-    """Gives the status and the feedback. The first test's own lines start at line 5."""
-
-    def grade_one(target, source, test, settings="", *flags):
-        write("a.toml", f'target = "{target}"\nfiles = ["x.asm"]\n{settings}\n[[test]]\n{test}')
-        write("sub/x.asm", source.replace("|", "\n"))
-        run = cli("grade", "a.toml", "sub", *flags)
-        return run.status, run.out.decode().partition("Submission")[0] + run.err
-
-    return grade_one
-
-
-def test_feedback_speaks_as_the_assignment_does(grade):
-    assert grade("lc3", RIGHT, NEGATES) == (0, "")
-    assert grade("lc3", WRONG, NEGATES)[1].splitlines() == [
+def test_feedback_speaks_as_the_assignment_does(graded):
+    assert graded("lc3", RIGHT, NEGATES) == (0, "")
+    assert graded("lc3", WRONG, NEGATES)[1].splitlines() == [
         "sub:",
         "  failed: negate",
         "    expected xEFFF to hold -12 (xFFF4), but got -13 (xFFF3)",
@@ -79,8 +66,8 @@ def test_feedback_speaks_as_the_assignment_does(grade):
         ("lc3", ECHO, f'input = "{"a" * 900}b "\noutput = "{"a" * 900}c"', "aac', but got ...'aa"),
     ],
 )  # fmt: skip
-def test_keys(grade, target, source, test, said):
-    status, feedback = grade(target, source, test)
+def test_keys(graded, target, source, test, said):
+    status, feedback = graded(target, source, test)
     assert (status, said in feedback) == (bool(said), True), feedback
 
 
@@ -109,41 +96,43 @@ def test_keys(grade, target, source, test, said):
         ("smal", 'name = "a"\ninput = "x"', 6, "cannot be run"),
     ],
 )  # fmt: skip
-def test_a_teachers_mistake_has_its_line(grade, target, test, line, said):
-    status, feedback = grade(target, "", test)
+def test_a_teachers_mistake_has_its_line(graded, target, test, line, said):
+    status, feedback = graded(target, "", test)
     assert status == 2
     assert f"a.toml:{line}: " in feedback
     assert said in feedback
 
 
-def test_input_and_output_files_are_read_and_kept_secret(grade, write):
+def test_input_and_output_files_are_read_and_kept_secret(graded, write):
     write("sub/in.txt", "ab\r\ncd ")
     write("out.txt", "ab\ncd")
     test = 'input_file = "sub/in.txt"\noutput_file = "out.txt"'
-    assert grade("lc3", ECHO, test) == (0, "")
-    assert "out.txt" in grade("lc3", ECHO, test, "", "--csv", "out.txt")[1]
+    assert graded("lc3", ECHO, test) == (0, "")
+    assert "out.txt" in graded("lc3", ECHO, test, "", "--csv", "out.txt")[1]
     assert Path("out.txt").read_text() == "ab\ncd"
-    assert "in.txt" in grade("8088", 'org 100h|ret|incbin "in.txt"', 'input_file = "sub/in.txt"')[1]
+    assert (
+        "in.txt" in graded("8088", 'org 100h|ret|incbin "in.txt"', 'input_file = "sub/in.txt"')[1]
+    )
 
 
-def test_a_runaway_pattern_costs_one_test(grade, monkeypatch):
+def test_a_runaway_pattern_costs_one_test(graded, monkeypatch):
     monkeypatch.setattr(limits, "GRADED_MATCH_SECONDS", 0.05)
     test = f"input = '{'a' * 60} '\noutput_matches = '(a+)+b'\n[[test]]\ninput = ' '"
-    feedback = grade("lc3", ECHO, test)[1]
+    feedback = graded("lc3", ECHO, test)[1]
     assert "no match within" in feedback
     assert "test 2" not in feedback
 
 
-def test_a_hidden_test_names_only_a_missing_label(grade):
+def test_a_hidden_test_names_only_a_missing_label(graded):
     hidden = NEGATES + "hidden = true"
-    assert grade("lc3", WRONG, hidden)[1] == "sub:\n  failed: negate (hidden)\n\n"
-    feedback = grade("lc3", WRONG.replace("NEG", "N"), hidden, "", "--gradescope", "r.json")[1]
+    assert graded("lc3", WRONG, hidden)[1] == "sub:\n  failed: negate (hidden)\n\n"
+    feedback = graded("lc3", WRONG.replace("NEG", "N"), hidden, "", "--gradescope", "r.json")[1]
     assert feedback.endswith("(hidden)\n    the program has no symbol NEG\n\n")
     results = json.loads(Path("r.json").read_text())
     assert results["tests"][0]["output"] == "the program has no symbol NEG"
 
 
-def test_each_test_may_link_its_own_driver(grade, write):
+def test_each_test_may_link_its_own_driver(graded, write):
     for name, routine in (("one", "f"), ("two", "f"), ("three", "absent")):
         lines = [
             ".globl main",
@@ -156,24 +145,24 @@ def test_each_test_may_link_its_own_driver(grade, write):
         'link = ["one.s"]\nexit_code = 7\n[[test]]\nlink = ["two.s"]\nexpect_registers.a0 = 0\n'
         '[[test]]\nlink = ["three.s"]\nhidden = true'
     )
-    feedback = grade("riscv", ".globl f|f: add a0,a0,a0|ret", tests)[1]
+    feedback = graded("riscv", ".globl f|f: add a0,a0,a0|ret", tests)[1]
     assert "test 1" not in feedback
     assert "(the assignment's code)" in feedback
     assert "absent" in feedback.partition("test 3 (hidden)")[2]
     assert not any(text in feedback for text in ("SECRET", "two.s", "three.s", "addi"))
 
 
-def test_the_solution_must_earn_full_marks(grade, write, cli):
+def test_the_solution_must_earn_full_marks(graded, write, cli):
     write("model/x.asm", RIGHT.replace("|", "\n"))
-    assert grade("lc3", WRONG, NEGATES, 'solution = "model"')[0] == 1
+    assert graded("lc3", WRONG, NEGATES, 'solution = "model"')[0] == 1
     write("model/x.asm", WRONG.replace("|", "\n"))
-    status, feedback = grade("lc3", RIGHT, NEGATES, 'solution = "model"', "--csv", "s.csv")
+    status, feedback = graded("lc3", RIGHT, NEGATES, 'solution = "model"', "--csv", "s.csv")
     assert (status, Path("s.csv").exists()) == (2, False)
     assert "a.toml:4: test 1: the solution fails 'negate'" in feedback
     assert b"-13" in cli("grade", "a.toml", "model").out
     assert cli("grade", "a.toml", "--autograder", "g.zip").status == 2
     write("model/x.asm", "nonsense here")
-    assert "a.toml:3: the solution cannot" in grade("lc3", RIGHT, NEGATES, 'solution = "model"')[1]
+    assert "a.toml:3: the solution cannot" in graded("lc3", RIGHT, NEGATES, 'solution = "model"')[1]
 
 
 def test_the_solution_is_not_taken_for_a_students_file(write, cli):
@@ -182,9 +171,25 @@ def test_the_solution_is_not_taken_for_a_students_file(write, cli):
     assert b"x.asm is missing" in cli("grade", "a.toml", ".").out
 
 
-def test_one_test_can_be_chosen(grade):
+def test_one_test_can_be_chosen(graded):
     tests = NEGATES + '[[test]]\nname = "size"\nmax_size = 9'
-    assert grade("lc3", WRONG, tests, "", "--test", "size") == (0, "")
-    assert grade("lc3", WRONG, tests, "", "--test", "negate")[0] == 1
-    status, feedback = grade("lc3", WRONG, tests, "", "--test", "other")
+    assert graded("lc3", WRONG, tests, "", "--test", "size") == (0, "")
+    assert graded("lc3", WRONG, tests, "", "--test", "negate")[0] == 1
+    status, feedback = graded("lc3", WRONG, tests, "", "--test", "other")
     assert (status, "it has 'negate', 'size'" in feedback) == (2, True)
+
+
+@pytest.mark.parametrize("target", ["lc3", "hawk", "chip8"])
+def test_arguments_need_a_command_line(graded, target):
+    status, text = graded(target, "", 'args = "a b"')
+    assert status == 2
+    assert f"a.toml:5: test 1: a program for {target} has no command line" in text
+
+
+def test_the_exit_code_of_a_dos_program(graded, cli):
+    source = "org 100h|mov ax,4C07h|int 21h"
+    assert graded("8088", source, "exit_code = 7") == (0, "")
+    assert cli("run", "-t", "8088", "sub/x.asm").status == 0
+    assert "expected the exit code 0, but got 7" in graded("8088", source, "exit_code = 0")[1]
+    assert "exit_code must be in 0..255" in graded("8088", source, "exit_code = -1")[1]
+    assert graded("8088", "org 100h|mov al,7|ret", "exit_code = 0") == (0, "")

@@ -4,20 +4,13 @@ import pytest
 
 
 @pytest.fixture
-def grade(cli, write):
-    """Grades one source, and gives the feedback: nothing if it passed."""
-
+def grade(feedback_on, write):
     def grade_one(target, source, test="", forbid=None, driver=None):
         settings = f'forbid = ["{forbid}"]\n' if forbid else ""
         if driver:
             write("driver.asm", driver.replace("|", "\n"))
             settings += 'link = ["driver.asm"]\n'
-        write("a.toml", f'target = "{target}"\nfiles = ["x.asm"]\n{settings}[[test]]\n{test}')
-        write("sub/x.asm", source.replace("|", "\n"))
-        run = cli("grade", "a.toml", "sub")
-        feedback = run.out.decode().partition("Submission")[0] + run.err
-        assert (run.status == 0) == (not feedback)
-        return feedback
+        return feedback_on(target, source, test, settings)
 
     return grade_one
 

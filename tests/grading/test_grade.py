@@ -15,21 +15,6 @@ from smalpy.grading.grader import Grader
 SAMPLE = ROOT / "listings/assignment"
 
 
-@pytest.fixture
-def grade(cli, write):
-    """Grades one source by one test, and gives the feedback: nothing if it passed."""
-
-    def grade_one(target, source, test, settings=""):
-        write("a.toml", f'target = "{target}"\nfiles = ["x.asm"]\n{settings}\n[[test]]\n{test}')
-        write("sub/x.asm", source.replace("|", "\n"))
-        run = cli("grade", "a.toml", "sub")
-        feedback = run.out.decode().partition("Submission")[0] + run.err
-        assert (run.status == 0) == (not feedback)
-        return feedback
-
-    return grade_one
-
-
 def pdf_text(path):
     return "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
 
@@ -122,8 +107,8 @@ def test_the_csv_is_safe_in_a_spreadsheet(cli, write):
         ("8080", "; smalpy: target=lc3| hlt", "", ""),
     ],
 )  # fmt: skip
-def test_checks(grade, target, source, test, complaint):
-    feedback = grade(target, source, test)
+def test_checks(feedback_on, target, source, test, complaint):
+    feedback = feedback_on(target, source, test)
     assert complaint in feedback if complaint else feedback == ""
 
 
@@ -136,21 +121,23 @@ def test_checks(grade, target, source, test, complaint):
         ("8088", "movsb", "rep movsb|ret"),
     ],
 )
-def test_forbidden_instructions(grade, target, name, source):
-    assert f"{name.upper()} is not allowed" in grade(target, source, "", f'forbid = ["{name}"]')
+def test_forbidden_instructions(feedback_on, target, name, source):
+    assert f"{name.upper()} is not allowed" in feedback_on(
+        target, source, "", f'forbid = ["{name}"]'
+    )
 
 
-def test_an_exercises_own_table_stays_in_force(grade, write):
+def test_an_exercises_own_table_stays_in_force(feedback_on, write):
     write("cpu.toml", 'extends = "hawk"\nremove = ["NOP"]')
-    assert "invalid directive: NOP" in grade("cpu.toml", 'USE "hawk.h"|NOP', "")
+    assert "invalid directive: NOP" in feedback_on("cpu.toml", 'USE "hawk.h"|NOP', "")
 
 
-def test_supplied_files_win_and_linked_ones_are_linked(grade, write):
+def test_supplied_files_win_and_linked_ones_are_linked(feedback_on, write):
     write("given/n.h", "N = 1")
     write("sub/n.h", "N = 2")
     write("driver.a", "EXT X\nB X")
     settings = 'supplied = ["given/n.h"]\nlink = ["driver.a"]'
-    assert grade("smal", 'USE "n.h"|INT X|X = N', 'bytes = "01"', settings) == ""
+    assert feedback_on("smal", 'USE "n.h"|INT X|X = N', 'bytes = "01"', settings) == ""
 
 
 @pytest.mark.parametrize("directive", ["%include", "incbin"])
@@ -166,12 +153,12 @@ def test_supplied_files_win_and_linked_ones_are_linked(grade, write):
         "../secret.in",
     ],
 )
-def test_a_submission_reaches_nothing_outside_itself(grade, write, folder, directive, name):
+def test_a_submission_reaches_nothing_outside_itself(feedback_on, write, folder, directive, name):
     write("secret.inc", "zebra zebra")
     write("sub/own.inc", "")
     os.symlink("../secret.inc", "sub/link.inc")
     os.symlink("..", "sub/door")
-    feedback = grade(
+    feedback = feedback_on(
         "8088", f'%include "own.inc"|{directive} "{name.format(folder)}"', 'bytes = ""'
     )
     assert feedback.count("error: ") == 1
@@ -254,11 +241,11 @@ def test_points_add_up_exactly(cli, write):
     ],
     ids=["spellings", "cases", "long name", "searches", "resb", "cells"],
 )
-def test_every_cost_is_counted(grade, write, target, source, problem):
+def test_every_cost_is_counted(feedback_on, write, target, source, problem):
     write("sub/pad", "\n" * 500_000)
     write("sub/a/one", "")
     write("sub/A/two", "")
-    feedback = grade(target, source, 'bytes = ""')
+    feedback = feedback_on(target, source, 'bytes = ""')
     assert problem in feedback
     assert "grading was stopped" not in feedback
 

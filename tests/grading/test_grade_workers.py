@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from smalpy.grading.batch import grade_all
 from smalpy.grading.grader import Grader
 from smalpy.grading.workers import Failure, do_each
 
@@ -65,16 +66,16 @@ class Fragile(Grader):
     def __reduce__(self):
         return Fragile, super().__reduce__()[1]
 
-    def grade(self, submission, lists_source=True):
+    def grade(self, submission, lists_source, search):
         if lists_source or submission == "fatal.asm":
             raise MemoryError
-        return super().grade(submission, lists_source)
+        return super().grade(submission, lists_source, search)
 
 
 def test_a_listing_that_is_too_costly_does_not_cost_the_grade(write):
     write("a.toml", 'target = "8080"\nfiles = ["x.asm"]\n[[test]]')
     write("x.asm", " hlt")
-    grades = dict(Fragile("a.toml", ["fatal.asm", "x.asm"], "a4").grade_all(1))
+    grades = dict(grade_all(Fragile("a.toml", ["fatal.asm", "x.asm"], "a4"), 1))
     assert grades[0].problems == ["grading was stopped: it needed too much memory"]
     assert grades[1].has_passed
     assert all(grade.pdf.startswith(b"%PDF") for grade in grades.values())

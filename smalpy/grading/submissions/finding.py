@@ -1,18 +1,22 @@
 """Finding the files that an assignment asks for, wherever in a submission they are."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from smalpy import limits
 from smalpy.errors import FileError
 from smalpy.grading.assignment import Assignment
 from smalpy.grading.sandbox import Sandbox
 from smalpy.grading.submissions.names import folded, is_litter, is_zip, stands_for
-from smalpy.grading.submissions.roster import Student, read_roster
-from smalpy.source.files import DISK
+from smalpy.source.files import DiskFiles
 from smalpy.source.zips import ZipFiles
+
+if TYPE_CHECKING:
+    from smalpy.grading.submissions.roster import Student
 
 _NAMES_SHOWN = 20
 
@@ -33,20 +37,24 @@ def open_submission(
     The `secrets` are the teacher's files. A `roster` saves reading the class's zip again.
     Whatever is wrong with the submission is a `FileError`.
     """
-    files = ZipFiles()
+    files = ZipFiles(assignment.read_from)
+    is_on_disk = isinstance(assignment.read_from, DiskFiles)
     if (
-        not (roster and path in roster)
+        is_on_disk
+        and not (roster and path in roster)
         and is_zip(folder := os.path.dirname(path))
-        and DISK.is_file(folder)
+        and files.is_file(folder)
     ):
+        from smalpy.grading.submissions.roster import read_roster
+
         roster = read_roster(folder)
     student = roster.get(path) if roster else None
     if student:
         files.add_folder(path, student.members)
-    elif not path or DISK.identity(path) is None:
+    elif not path or files.identity(path) is None:
         raise FileError(f"there is no submission {path}")
-    elif is_zip(path) and DISK.is_file(path):
-        if os.path.islink(path):
+    elif is_zip(path) and files.is_file(path):
+        if is_on_disk and os.path.islink(path):
             raise FileError(f"{path} is a link to elsewhere")
         files.open_zip(path)
     sandbox = Sandbox(assignment, path, secrets, files)

@@ -11,7 +11,7 @@ from smalpy import limits
 from smalpy.errors import FileError, UsageError
 from smalpy.grading.submissions.names import is_litter
 from smalpy.source.reading import unify_line_ends
-from smalpy.source.zips import Member, members_on_disk
+from smalpy.source.zip_members import Member, members_on_disk
 
 # Each pattern takes the shortest name that fits, since a student chooses what comes after the id.
 _MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)", re.S)

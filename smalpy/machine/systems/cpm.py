@@ -33,6 +33,7 @@ class Cpm(System):
     """The system's jumps and returns are in memory for programs to patch, but take no steps."""
 
     needs = ("A", "B", "C", "E", "DE", "HL", "SP")
+    has_command_line = True
 
     def __init__(self, machine: Processor) -> None:
         super().__init__(machine)

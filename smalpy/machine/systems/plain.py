@@ -48,7 +48,9 @@ class System:
 
     needs: ClassVar[tuple[str, ...]] = ()  # The registers that it uses.
     has_bitmap_display: ClassVar[bool] = False
-    has_exit_code: ClassVar[bool] = False
+    has_command_line: ClassVar[bool] = False
+    exit_codes: ClassVar[range] = range(0)  # A program may end with any of these.
+    exit_code_is_status: ClassVar[bool] = True  # Whether `smalpy run` passes the code on.
 
     def __init__(self, machine: Processor) -> None:
         self.machine = machine

@@ -37,6 +37,9 @@ _EMPTY_BUS = 0xFF
 
 class Computer(Part):
     needs = (*"AX BX CX DX BP SP CS DS ES SS AH AL BH BL CH CL DH DL CF ZF IF".split(),)
+    has_command_line = True
+    exit_codes = range(256)
+    exit_code_is_status = False  # Many programs set only AH, and leave anything in AL.
 
     def __init__(self, machine: Processor) -> None:
         super().__init__(machine)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from smalpy.machine.console import CR
+from smalpy.machine.stops import Reason, Stop
 from smalpy.machine.systems.pc.clock import FULL_PERIOD, PULSES_PER_SECOND
 from smalpy.machine.systems.pc.keyboard import BACKSPACE
 from smalpy.machine.systems.pc.part import SEGMENT_SIZE, Part, words
@@ -33,8 +34,10 @@ class Dos(Part):
     def serve(self) -> None:
         machine = self.machine
         match call := machine["AH"]:
-            case 0x00 | 0x31 | 0x4C:
+            case 0x00:
                 self.halt()
+            case 0x31 | 0x4C:
+                raise Stop(Reason.HALTED, exit_code=machine["AL"])
             case 0x01 | 0x02 | 0x06 | 0x07 | 0x08 | 0x09 | 0x0A | 0x0B:
                 self._use_console(call)
             case 0x0C if machine["AL"] in _READING_CALLS:

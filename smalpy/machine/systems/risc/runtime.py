@@ -21,7 +21,8 @@ _ARGUMENTS_END = 0x7FFF_FFFD
 
 class Runtime(System):
     has_bitmap_display = True
-    has_exit_code = True
+    has_command_line = True
+    exit_codes = range(-1 << 31, 1 << 31)
 
     text: ClassVar[Sequence[range]] = (USER_TEXT,)  # Where instructions may be.
     how_to_end: ClassVar[str]

@@ -243,9 +243,9 @@ def disassemble(
         return None if result.diagnostics else result.code
 
     has_behaviour = any(row.does for row in chosen.cpu.rows)
-    successors = FlowReader(chosen).successors if has_behaviour else None
+    flow = FlowReader(chosen) if has_behaviour else None
     start = Program.from_image(loaded, chosen).start
-    return Disassembler(chosen, successors, code_of).source(loaded, start, [*entries])
+    return Disassembler(chosen, flow, code_of).source(loaded, start, [*entries])
 
 
 def grade(

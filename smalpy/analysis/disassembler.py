@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from smalpy.analysis.image_labels import ImageLabels
-from smalpy.analysis.reach import Successors, reached
+from smalpy.analysis.reach import ControlFlow, reached
 from smalpy.analysis.strings import Strings, texts_in
 from smalpy.analysis.sweeper import Piece, Sweeper
 from smalpy.assembler.target import Target
@@ -41,12 +41,12 @@ def has_own_heading(text: str) -> bool:
 
 class Disassembler:
     def __init__(
-        self, target: Target, successors: Successors | None, code_of: Callable[[str], bytes | None]
+        self, target: Target, flow: ControlFlow | None, code_of: Callable[[str], bytes | None]
     ) -> None:
-        """`code_of` assembles a source. Without `successors`, all of the code is swept."""
-        self._successors, self._code_of = successors, code_of
+        """`code_of` assembles a source. Without `flow`, all of the code is swept."""
+        self._flow, self._code_of = flow, code_of
         self._strings = Strings(target.syntax.writing, self._stores)
-        self._reached: dict[int, int] = {}
+        self._reached: list[Piece] = []
         self._target = target
         self._cpu, self._syntax = target.cpu, target.syntax
         self._comment_mark = target.syntax.comment_marks[0]
@@ -55,8 +55,8 @@ class Disassembler:
         self._names = self._sweeper.names
 
     def source(self, loaded: Loaded, start: int, entries: Sequence[int]) -> str:
-        self._reached = self._reach(loaded, start, entries)
         self._names = self._sweeper.names = ImageLabels(self._target, loaded.symbols)
+        self._reached = self._reach(loaded, start, entries)
         commons, loaded = self._commons(loaded)
         parts = self._parts(loaded)
         starts = {piece.address for part in parts for piece in part.pieces}
@@ -88,7 +88,7 @@ class Disassembler:
             end = stop
         return "\n".join([*lines, *[_INDENT + line for line in writing.closing], ""])
 
-    def _reach(self, loaded: Loaded, start: int, entries: Sequence[int]) -> dict[int, int]:
+    def _reach(self, loaded: Loaded, start: int, entries: Sequence[int]) -> list[Piece]:
         data = {address for layout, address, _ in loaded.sections if not layout.is_code}
         code = [each for each in loaded.segments if each.address not in data]
         alignment = self._syntax.writing.alignment
@@ -97,9 +97,9 @@ class Disassembler:
                 raise UsageError(f"the entry point {entry:X}h is not in the image's code")
             if entry % alignment:
                 raise UsageError(f"the entry point {entry:X}h is not a multiple of {alignment}")
-        if not self._successors:
-            return {}
-        return reached(code, [*entries, start], self._successors, alignment)
+        if not self._flow:
+            return []
+        return reached(code, [*entries, start], self._flow, self._sweeper, alignment)
 
     def _stores(self, line: str, cells: bytes) -> bool:
         """Whether a line assembles to these cells."""
@@ -161,20 +161,16 @@ class Disassembler:
 
     def _code(self, segment: LoadedSegment) -> list[Piece]:
         """The instructions that the flow reaches, and whatever lies between them."""
-        if not self._successors:
+        if not self._flow:
             return [*self._sweeper.sweep(segment)]
         base, cells = segment
-        pieces: list[Piece] = []
+        first, last = [bisect_left(self._reached, (at,)) for at in (base, base + len(cells))]
+        pieces = self._reached[first:last]
         gaps, position = [], 0
-        for at in range(len(cells)):
-            if size := self._reached.get(base + at):
-                gaps += [(position, at)] * (at > position)
-                position = at + size
-                for piece in self._sweeper.sweep(LoadedSegment(base + at, cells[at:position])):
-                    if not piece.text:  # Its operands must not be taken for instructions.
-                        pieces.append(piece._replace(cells=cells[piece.address - base : position]))
-                        break
-                    pieces.append(piece)
+        for piece in pieces:
+            if piece.address - base > position:
+                gaps.append((position, piece.address - base))
+            position = piece.address - base + len(piece.cells)
         named = {*self._names.symbols, *[at for piece in pieces for at in piece.targets]}
         for start, stop in [*gaps, (position, len(cells))]:
             pieces += self._unreached(base + start, cells[start:stop], named)
@@ -236,7 +232,7 @@ class Disassembler:
         words = {
             each.address for each in pieces if each.text and each.cells and self._target.lists_words
         }
-        for address, cells, text, _ in self._with_data_joined(pieces, labels):
+        for address, cells, text, _, _ in self._with_data_joined(pieces, labels):
             if address in labels:
                 yield from self._names.definitions(address, _INDENT)
             comment = (address_format + cell_format * len(cells)) % (address, *cells)
@@ -251,7 +247,7 @@ class Disassembler:
                 yield from group
                 continue
             rows: list[tuple[int, list[int]]] = []
-            for address, cells, _, _ in group:
+            for address, cells, _, _, _ in group:
                 if not rows or address in labels or len(rows[-1][1]) >= self._cells_per_line:
                     rows.append((address, []))
                 rows[-1][1].extend(cells)

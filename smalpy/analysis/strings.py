@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
 
 from smalpy.syntax.table import Writing
@@ -10,6 +10,7 @@ from smalpy.syntax.table import Writing
 _RUN = re.compile(rb"[ -~\t\r\n]{4,}")
 _WORD = re.compile(rb"[A-Za-z]{2}")
 _SIGN = re.compile(rb"[^A-Za-z0-9\s.,:!?'$-]")
+_CHARACTERS = bytes(range(32, 127)) + b"\t\r\n"
 _LONG = 8
 _PER_LINE = 48
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": r"\\"}
@@ -42,12 +43,11 @@ def texts_in(cells: Sequence[int]) -> list[tuple[int, int]]:
 
 
 class Strings:
-    """Syntaxes differ in what a string may hold, so the assembler is asked about each character."""
+    """Syntaxes differ in what a string may hold, so the assembler is asked what it takes."""
 
     def __init__(self, writing: Writing, stores: Callable[[str, bytes], bool]) -> None:
         self._open, self._terminated = writing.text, writing.terminated_text
         self._stores = stores  # This says whether a line assembles to some cells.
-        self._spelling = cache(self._find_spelling)
 
     def lines(self, text: bytes) -> Iterator[tuple[int, str]]:
         """How many cells each line holds, and the line. It is empty where numbers must do."""
@@ -78,13 +78,27 @@ class Strings:
     def _line(self, template: str, text: bytes) -> str:
         return template.format("".join([self._spelling(template, code) for code in text]))
 
-    def _find_spelling(self, template: str, code: int) -> str:
+    @cached_property
+    def _alphabets(self) -> dict[str, dict[int, str]]:
+        return {each: self._alphabet(each, _CHARACTERS) for each in (self._open, self._terminated)}
+
+    def _spelling(self, template: str, code: int) -> str:
         """A character as it is or as an escape, or nothing if the syntax takes neither."""
-        character = chr(code)
-        plain = character if character.isprintable() else ""
-        # The "n" shows whether a backslash would start an escape.
-        cells = b"an%cnd" % code + b"\0" * (template == self._terminated)
-        for spelling in (plain, _ESCAPES.get(character, "")):
-            if template and spelling and self._stores(template.format(f"an{spelling}nd"), cells):
-                return spelling
-        return ""
+        return self._alphabets[template].get(code, "")
+
+    def _alphabet(self, template: str, codes: bytes) -> dict[int, str]:
+        """How to spell some characters. Most are plain, so a group is split only if it fails."""
+        if not template:
+            return {}
+        # Each "n" shows whether a backslash would start an escape.
+        cells = b"an%bnd" % b"n".join([bytes([code]) for code in codes])
+        cells += b"\0" * (template == self._terminated)
+        plain = [*codes.decode()]
+        for spellings in [plain] + [[_ESCAPES.get(plain[0], "")]] * (len(codes) == 1):
+            text = "n".join(spellings)
+            if text and text.isprintable() and self._stores(template.format(f"an{text}nd"), cells):
+                return dict(zip(codes, spellings, strict=True))
+        half = len(codes) // 2
+        if not half:
+            return {}
+        return self._alphabet(template, codes[:half]) | self._alphabet(template, codes[half:])

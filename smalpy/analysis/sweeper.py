@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from smalpy.analysis.image_labels import ImageLabels
@@ -24,6 +23,7 @@ class Piece(NamedTuple):
     cells: Sequence[int]
     text: str
     targets: Sequence[int] = ()  # The addresses in it that deserve labels.
+    row: Row | None = None
 
 
 def _preference(template: Template) -> tuple[int, int, bool]:
@@ -32,9 +32,9 @@ def _preference(template: Template) -> tuple[int, int, bool]:
     return bool(row.prefix_rank), 0 if template.form.leaves else -1, row.is_alias
 
 
-def _has_relative_form(row: Row) -> bool:
-    """Whether a row has a form that takes only addresses, and counts from the instruction."""
-    return any(field.relative and field.only for form in row.forms() for field in form.leaves)
+def _takes_only_labels(form: Form) -> bool:
+    """Whether a form takes only addresses, and counts from the instruction."""
+    return any(field.relative and field.only for field in form.leaves)
 
 
 class Sweeper:
@@ -49,26 +49,26 @@ class Sweeper:
         self._mask = (1 << target.syntax.bits) - 1
         self._bits = target.address_bits
         self._matches: dict[tuple[object, ...], tuple[Candidates, Keywords]] = {}
-        self._known: dict[Sequence[int], str] = {}  # Instructions that are the same anywhere.
+        self._known: dict[Sequence[int], Piece] = {}  # Instructions that are the same anywhere.
         self._known_sizes: dict[int, int] = {}
-        self._has_relative_form = cache(_has_relative_form)
+        self._relative_rows = {each.form.row for each in usable if _takes_only_labels(each.form)}
 
     def sweep(self, segment: LoadedSegment) -> Iterator[Piece]:
-        cells, longest = tuple(segment.cells), self._decoder.longest
+        (address, cells), longest = segment, self._decoder.longest
         position = 0
         while position < len(cells):
-            address, window = segment.address + position, cells[position : position + longest]
-            likely = window[: self._known_sizes.get(window[0], 0)]
-            if self._syntax.writing.zeros_are_data and not any(window[: self.step]):
-                piece = Piece(address, window[: self.step], "")
-            elif likely in self._known:
-                piece = Piece(address, likely, self._known[likely])
-            else:
-                piece = self.instruction(window, address, set()) or Piece(
-                    address, window[: self.step], ""
-                )
+            piece = self.first_piece(cells[position : position + longest], address + position)
             yield piece
             position += len(piece.cells)
+
+    def first_piece(self, cells: Sequence[int], address: int) -> Piece:
+        """The instruction that some cells start with, or else one step of data."""
+        window = tuple(cells[: self._decoder.longest])
+        if self._syntax.writing.zeros_are_data and not any(window[: self.step]):
+            return Piece(address, window[: self.step], "")
+        if known := self._known.get(window[: self._known_sizes.get(window[0], 0)]):
+            return Piece(address, known.cells, known.text, (), known.row)
+        return self.instruction(window, address, set()) or Piece(address, window[: self.step], "")
 
     def instruction(self, cells: Sequence[int], address: int, labels: set[int]) -> Piece | None:
         """The first way to write these cells, with these labels, that assembles back to them."""
@@ -89,9 +89,10 @@ class Sweeper:
             name, operands = write_instruction(form, codes, values, self._syntax, references)
             text = f"{name:7} {operands}".strip()
             targets = [values[leaf] for leaf in leaves] or self._other_targets(own, address, form)
+            piece = Piece(address, own, text, targets, form.row)
             if not targets and not labels:
-                self._known[own], self._known_sizes[own[0]] = text, len(own)
-            return Piece(address, own, text, targets)
+                self._known[own], self._known_sizes[own[0]] = piece, len(own)
+            return piece
         return None
 
     def _readings(self, cells: Sequence[int], address: int) -> Iterator[tuple[Decoded, list[int]]]:
@@ -109,7 +110,7 @@ class Sweeper:
 
     def _other_targets(self, cells: Sequence[int], address: int, form: Form) -> list[int]:
         """Where a plain number is an offset, as on the LC-3, another form may take a label."""
-        if not self._has_relative_form(form.row):
+        if form.row not in self._relative_rows:
             return []
         return [
             operand_value(field, number, address, len(cells), self._bits)

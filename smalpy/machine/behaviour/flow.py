@@ -1,14 +1,14 @@
 """What an instruction's behaviour shows: where it may go on, and what it writes."""
 
-from collections.abc import Sequence
+import ast
+from collections.abc import Mapping, Sequence, Set
 from enum import Enum, auto
-from functools import cache
 
 from smalpy.assembler.target import Target
 from smalpy.cpu.table.rows import Row
-from smalpy.errors import SmalpyError
-from smalpy.machine.behaviour.builder import Builder
+from smalpy.machine.behaviour.builder import PC, Builder
 from smalpy.machine.behaviour.instructions import Behaviour, Instruction, behaviour_of
+from smalpy.machine.behaviour.notation import Routine, parse_routine
 from smalpy.machine.behaviour.statements import (
     Assign,
     Fail,
@@ -36,12 +36,17 @@ def flow_of(behaviour: Behaviour, instruction: Instruction) -> Flow:
     if pc is following:
         return Flow.OTHER
     statements = [*walk(builder.statements)]
-    kept = [each.value for each in statements if isinstance(each, Store | WriteRegister)]
-    kept += [term for each in statements if isinstance(each, Service) for term in each.arguments]
-    if following in _sources(kept, statements):
+    if _keeps(following, statements):
         return Flow.CALL
     read = [each.result for each in statements if isinstance(each, Load | ReadRegister | Service)]
     return Flow.OTHER if _sources([pc], statements).isdisjoint(read) else Flow.RETURN
+
+
+def _keeps(address: Node, statements: Sequence[Statement]) -> bool:
+    """Whether an address is stored, or is handed to the system."""
+    kept = [each.value for each in statements if isinstance(each, Store | WriteRegister)]
+    kept += [term for each in statements if isinstance(each, Service) for term in each.arguments]
+    return address in _sources(kept, statements)
 
 
 class FlowReader:
@@ -49,44 +54,58 @@ class FlowReader:
 
     def __init__(self, target: Target) -> None:
         self._behaviour = behaviour_of(target)
-        self._only_goes_on = cache(self._find_only_goes_on)
+        model = self._behaviour.model
+        self.pc_mask = model.pc_mask
+        leaving = {*model.services}
+        for name, helper in model.helpers.items():  # A helper can call only earlier ones.
+            if _may_leave(helper, leaving):
+                leaving.add(name)
+        self.straight_rows = {
+            row
+            for row in model.cpu.rows
+            if row.does
+            and not row.prefix_rank
+            and not _may_leave(parse_routine(row.does, model.helpers, row.spec), leaving)
+        }
 
     def successors(self, address: int, cells: Sequence[int]) -> tuple[int, list[int], bool] | None:
         """An instruction's size, where it may go on, and whether it waits for a return."""
         behaviour, model = self._behaviour, self._behaviour.model
         pc = address & model.pc_mask
-        instruction = behaviour.instruction(pc, tuple(cells[: behaviour.longest]))
-        if instruction is None:
+        if not (parts := behaviour.parts(pc, cells[: behaviour.longest])):
             return None
-        size, following, rows = instruction.size, instruction.following, instruction.rows
-        segment = address - pc
-        if self._only_goes_on(*[(row, tuple(operands)) for row, operands in rows]):
-            return size, [segment + following], False
-        builder = Builder(model)
+        size = sum([part.decoded.form.size for part in parts])
+        rows = [(part.decoded.form.row, part.operands) for part in parts]
+        following, segment, builder = pc + size & model.pc_mask, address - pc, Builder(model)
         ways = _ways(behaviour.translate(builder, pc, following, rows), builder.statements)
         if any(isinstance(each, Service) and each.name == "halt" for each in builder.statements):
             return size, [], False
-        statements = [*walk(builder.statements)]
-        slots = [each.slot for each in statements if isinstance(each, WriteRegister)]
-        if model.code_segment and model.code_segment.slot in slots:
+        if model.code_segment and any(
+            isinstance(each, WriteRegister) and each.slot == model.code_segment.slot
+            for each in walk(builder.statements)
+        ):
             ways &= {following}  # The other addresses are in a segment that is not known.
-        is_call = following not in ways and flow_of(behaviour, instruction) is Flow.CALL
+        is_call = following not in ways and self._is_call(pc, rows)
         places = sorted(ways | {following} if is_call else ways)
         return size, [segment + each for each in places], is_call or _may_stop(builder.statements)
 
-    def _find_only_goes_on(self, *rows: tuple[Row, tuple[str, ...]]) -> bool:
-        """Whether some rows lead to the next instruction, whatever their named operands are."""
+    def _is_call(self, pc: int, rows: Sequence[tuple[Row, Mapping[str, int]]]) -> bool:
         builder = Builder(self._behaviour.model)
-        variable = builder.terms.variable
-        this, following = (variable(0, builder.model.pc_mask) for _ in range(2))
-        unknown = [
-            (row, {name: variable(-1 << 64, 1 << 64) for name in names}) for row, names in rows
-        ]
-        try:
-            pc = self._behaviour.translate(builder, this, following, unknown)
-        except SmalpyError:  # An operand must be known, such as the width of a float.
-            return False
-        return pc is following and not _may_stop(builder.statements)
+        following = builder.terms.variable(0, self.pc_mask)
+        self._behaviour.translate(builder, pc, following, rows)
+        return _keeps(following, [*walk(builder.statements)])
+
+
+def _may_leave(routine: Routine, leaving: Set[str]) -> bool:
+    """Whether its text sets the pc, calls one of some functions, or fails without a condition."""
+    if PC in routine.assigned:
+        return True
+    for statement in routine.body:
+        calls = [each.func for each in ast.walk(statement) if isinstance(each, ast.Call)]
+        names = {each.id for each in calls if isinstance(each, ast.Name)}
+        if names & leaving or (isinstance(statement, ast.Expr) and names & {"fault", "exception"}):
+            return True
+    return False
 
 
 def _may_stop(statements: Sequence[Statement]) -> bool:

@@ -135,15 +135,22 @@ class Behaviour:
             self._instructions[pc, cells] = self._decode(pc, cells)
         return self._instructions[pc, cells]
 
-    def _decode(self, pc: int, cells: Sequence[int]) -> Instruction | None:
+    def parts(self, pc: int, cells: Sequence[int]) -> list[Part]:
+        """The prefixes and the instruction that some cells start with. Nothing is compiled."""
         parts: list[Part] = []
         size = 0
         while not parts or parts[-1].decoded.form.row.prefix_rank:
             decoded = self._decoder.first_reading(cells[size:]) if cells[size:] else None
             if decoded is None or len(parts) > MOST_PREFIXES:
-                return None
+                return []
             parts.append(self._part(pc + size, decoded))
             size += decoded.form.size
+        return parts
+
+    def _decode(self, pc: int, cells: Sequence[int]) -> Instruction | None:
+        if not (parts := self.parts(pc, cells)):
+            return None
+        size = sum([part.decoded.form.size for part in parts])
         key = tuple((part.decoded.form.row, _ranges(part)) for part in parts)
         function = self._functions.get(key) or self._functions.setdefault(key, self._function(key))
         following = pc + size & self.model.pc_mask

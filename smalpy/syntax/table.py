@@ -16,9 +16,26 @@ from smalpy.syntax.operators import UNARY_OPERATIONS, Binary, Unary, binary_oper
 from smalpy.syntax.strings import UNQUOTERS, StringSyntax
 from smalpy.tables.tablefile import Section, bundled_path, is_bundled_table, read_table
 
-_SPLITTERS = ("words", "columns", "smal", "dri", "nasm", "hack", "gnu")
 _NUMERIC_REFERENCE = r"[0-9]+[bf]\b"  # As in `1b` and `1f`.
 _SEVERITIES = ("", "warning", "error")
+
+
+class _SplitterTraits(NamedTuple):
+    """What the choice of a splitter implies for the rest of a table."""
+
+    separator: str = ""  # This serves if the table gives none.
+    needs_mnemonic: bool = True
+
+
+_SPLITTERS = {
+    "words": _SplitterTraits(),
+    "columns": _SplitterTraits(),
+    "smal": _SplitterTraits(),
+    "dri": _SplitterTraits(separator="!"),
+    "nasm": _SplitterTraits(),
+    "hack": _SplitterTraits(needs_mnemonic=False),
+    "gnu": _SplitterTraits(),
+}
 
 
 class UnusedLabels(NamedTuple):
@@ -97,7 +114,8 @@ class Syntax:
         return bool(prefix) and name.startswith(prefix) and not name.startswith(prefix * 2)
 
     def _read_lines(self, section: Section) -> None:
-        self.splitter = section.choice("splitter", _SPLITTERS, "words")
+        self.splitter = section.choice("splitter", tuple(_SPLITTERS), "words")
+        self.needs_mnemonic = _SPLITTERS[self.splitter].needs_mnemonic
         self.expand_tabs = section.get("expand_tabs", False)
         self.end_of_file = section.pattern(section.get("end_of_file", r"(?m)^\x1a|\x1a+\Z"))
         self.word = section.pattern(section.get("word", r"[\w.]+")).pattern
@@ -119,7 +137,7 @@ class Syntax:
 
     def _read_line_marks(self, section: Section) -> None:
         self.comment_marks = section.strings("comments") if "comments" in section.entries else [";"]
-        self.separator = section.get("separator", "!" if self.splitter == "dri" else "")
+        self.separator = section.get("separator", _SPLITTERS[self.splitter].separator)
         self.label_end = section.get("label_end", ":")
         marks = [*self.comment_marks, self.label_end, *filter(None, [self.separator])]
         if not self.comment_marks or any(mark.split() != [mark] for mark in marks):

@@ -120,7 +120,7 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
             ]
             name, text = write_instruction(form, codes, values, syntax)
             if name == NO_MNEMONIC:
-                if syntax.splitter != "hack":
+                if syntax.needs_mnemonic:
                     row.spec.fail("this row can never match: its syntax needs a mnemonic")
             elif not re.fullmatch(syntax.word, name):
                 row.spec.fail(f"this row can never match: its syntax cannot spell {name}")

@@ -3,19 +3,18 @@
 import math
 import random
 import struct
+from functools import partial
 
 import pytest
 import unicorn
+from risc_support import DATA, DATA_SIZE, START, data_of, machine_for, share_random_data
 from support import image
 from unicorn import mips_const
 
 from smalpy.cpu.decoder import encoded_rows
-from smalpy.machine.console import Console
-from smalpy.machine.machine import Machine
-from smalpy.machine.program import Program
 from smalpy.machine.targets import load_target
 
-START, DATA, DATA_SIZE, SPILLED = 0x40_0000, 0x1001_0000, 24, 0x1001_0100
+SPILLED = DATA + 0x100
 INTEGERS = [0, 1, 2, 31, 32, 0x7FFF, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFE, 0xFFFF_FFFF]
 REALS = [0, 0.25, 0.5, 1, 1.5, 2.5, 3, 1e9, 2**31 - 128, 1e-30, 1e30, math.inf]
 SYSTEM = ("syscall", "mfc0", "mtc0", "eret")  # Their effects are the simulator's own.
@@ -26,15 +25,7 @@ TARGET = load_target("mips")
 INTEGER_NAMES = ["zero", "at", "v0", "v1", "a0", "a1"]
 FLOAT_NAMES = [f"F{n}" for n in range(6)]
 ROWS = [r for r in encoded_rows(TARGET.cpu) if r.does and r.mnemonic_pattern not in SYSTEM]
-
-
-def machine_with(code, **registers):
-    program = Program(TARGET)
-    program.cells, program.start = dict(enumerate(code, START)), START
-    machine = Machine(program, Console())
-    for name, value in registers.items():
-        machine.set_register(name, value)
-    return machine
+machine_with = partial(machine_for, TARGET)
 
 
 def random_floats(rng, name):
@@ -145,10 +136,8 @@ def test_random_instructions_do_what_unicorn_does(row, rounds=20):
     for _ in range(rounds * len([*row.mnemonics()])):
         name, code, registers = random_instruction(rng, row)
         what = f"{name} {code[::-1].hex()} with {[f'{r}={n:x}' for r, n in registers.items()]}"
-        machine, memory = machine_with(code, **registers), rng.randbytes(DATA_SIZE)
-        judge.cpu.mem_write(DATA, memory)
-        for address, cell in enumerate(memory, DATA):
-            machine.poke(address, cell)
+        machine = machine_with(code, **registers)
+        share_random_data(rng, machine, judge.cpu)
         judge.load(registers, Judge.TRUNCATE * name.startswith("cvt.w"))
         if name == "sc":  # In MARS it always succeeds, as it does on the chip just after ll.
             judge.step(struct.pack("<I", struct.unpack("<I", code)[0] & 0xC3E0_FFFF | 27 << 16), 0)
@@ -170,7 +159,7 @@ def test_random_instructions_do_what_unicorn_does(row, rounds=20):
         if has_new_nan(name, registers, theirs):
             theirs = {r: n for r, n in theirs.items() if r not in FLOAT_NAMES}
         assert {r: machine[r] for r in theirs} == theirs, what
-        ours = bytes(map(machine.peek, range(DATA, DATA + DATA_SIZE)))
+        ours = data_of(machine)
         assert ours == judge.cpu.mem_read(DATA, DATA_SIZE), what
 
 

@@ -2,19 +2,17 @@
 
 import random
 import struct
+from functools import partial
 
 import pytest
 import unicorn
+from risc_support import DATA, DATA_SIZE, START, data_of, machine_for, share_random_data
 from support import image
 from unicorn import riscv_const
 
 from smalpy.cpu.decoder import encoded_rows
-from smalpy.machine.console import Console
-from smalpy.machine.machine import Machine
-from smalpy.machine.program import Program
 from smalpy.machine.targets import load_target
 
-START, DATA, DATA_SIZE = 0x40_0000, 0x1001_0000, 24
 DYNAMIC = 7
 BOX = 0xFFFF_FFFF << 32
 INTEGERS = [0, 1, 2, 31, 32, 0x100_0001, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFE, 0xFFFF_FFFF]
@@ -25,15 +23,7 @@ SYSTEM = ("ecall", "ebreak", "wfi", "uret")  # Their effects are the simulator's
 TARGET = load_target("riscv")
 NAMES = {kind: TARGET.registers.entries[kind]["names"].split() for kind in "XF"}
 ROWS = [row for row in encoded_rows(TARGET.cpu) if row.does and row.pattern not in SYSTEM]
-
-
-def machine_with(code, **registers):
-    program = Program(TARGET)
-    program.cells, program.start = dict(enumerate(code, START)), START
-    machine = Machine(program, Console())
-    for name, value in registers.items():
-        machine.set_register(name, value)
-    return machine
+machine_with = partial(machine_for, TARGET)
 
 
 def random_real(rng, bits):
@@ -123,10 +113,8 @@ def test_random_instructions_do_what_unicorn_does(row, rounds=30):
     rng, judge = random.Random(row.pattern), Judge()
     for _ in range(rounds * len([*row.mnemonics()])):
         code, registers = random_instruction(rng, row)
-        machine, memory = machine_with(code, **registers), rng.randbytes(DATA_SIZE)
-        judge.cpu.mem_write(DATA, memory)
-        for address, cell in enumerate(memory, DATA):
-            machine.poke(address, cell)
+        machine = machine_with(code, **registers)
+        share_random_data(rng, machine, judge.cpu)
         for name, value in registers.items():
             judge[name] = value
         judge.step(code)
@@ -137,7 +125,7 @@ def test_random_instructions_do_what_unicorn_does(row, rounds=30):
             # Unicorn does not NaN-box every single that it writes.
             box = BOX if machine[name] & BOX == BOX and judge[name] & BOX == 0 else 0
             assert machine[name] == judge[name] | box, f"{name} after {what}"
-        ours = bytes(map(machine.peek, range(DATA, DATA + DATA_SIZE)))
+        ours = data_of(machine)
         assert ours == judge.cpu.mem_read(DATA, DATA_SIZE), what
 
 

@@ -207,3 +207,9 @@ def test_a_memory_file_is_not_taken_for_bytes_or_source(format, name, target, te
 
 def test_a_source_of_hex_letters_is_no_memory_file():
     assert smalpy.load("a.asm", target="8080", files={"a.asm": "daa\ndaa\n"})
+
+
+def test_the_command_says_when_a_program_lies_far_into_the_memory(write, cli):
+    write("a.s", TWO_SECTIONS)
+    _, _, err = cli("a.s", "-t", "riscv", "-f", "memh", "--word-size", "32")
+    assert "start at 100000h in the memory; --section .text" in err

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from smalpy import limits
+from smalpy.assembler.target import Target
 from smalpy.errors import SmalpyError, UsageError
 from smalpy.grading.ban import Ban
 from smalpy.grading.conventions import convention_in
@@ -29,6 +30,7 @@ _RUNNING_KEYS = {
     *("input", "input_file", "args", "call", "registers", "memory", "max_steps", "run_data"),
     *("output", "output_file", "output_contains", "output_matches", "exit_code"),
     *("expect_registers", "expect_memory", "keep", "screen", "randomize", "convention"),
+    "max_cycles",
 }
 _STATIC_KEYS = {"bytes", "symbols", "max_size"}
 
@@ -65,6 +67,7 @@ class Test:
         self.registers = assignment.registers(spec.section("registers"))
         self.memory = assignment.regions(spec.section("memory"))
         self.max_steps = spec.number("max_steps", assignment.max_steps, 1, 1 << 40)
+        self.max_cycles = _max_cycles(spec, assignment.target, assignment.max_cycles)
         self.run_data = spec.get("run_data", assignment.run_data)
         self.randomize = spec.get("randomize", assignment.randomize)
         self.convention = convention_in(spec, assignment.target, assignment.convention)
@@ -181,6 +184,7 @@ class Assignment:
             spec.fail_unknown("instruction", name, self.target.cpu.by_upper_case)
         self.ban = Ban(self.target, forbidden)
         self.max_steps = spec.number("max_steps", DEFAULT_STEPS, 1, 1 << 40)
+        self.max_cycles = _max_cycles(spec, self.target, 0)
         self.max_size = spec.get("max_size", 0)
         self.run_data = spec.get("run_data", False)
         self.randomize = spec.get("randomize", False)
@@ -303,6 +307,15 @@ class Assignment:
 
 def _listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def _max_cycles(spec: Keys, target: Target, default: int) -> int:
+    """There is no limit if this is 0."""
+    if "max_cycles" not in spec.entries:
+        return spec.get("max_cycles", default)
+    if not any(row.cycles for row in target.cpu.rows):
+        spec.at("max_cycles").fail(f"the table of {target.name} gives no cycles; use max_steps")
+    return spec.number("max_cycles", default, 1, 1 << 40)
 
 
 def _exit_code(spec: Keys, assignment: Assignment) -> int | None:

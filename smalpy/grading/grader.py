@@ -15,6 +15,7 @@ from smalpy.grading.forbidding import forbidden_uses
 from smalpy.grading.grades import Grade, Verdict
 from smalpy.grading.judge import Finding, Trial
 from smalpy.grading.printed import Search
+from smalpy.grading.reach import Reach
 from smalpy.grading.sandbox import Sandbox, TeachersSide, is_bundled
 from smalpy.grading.secrets import Secrets
 from smalpy.grading.sides import Sides
@@ -130,7 +131,7 @@ class Grader:
             result = (
                 self._failed(submission, problems)
                 if problems
-                else self._run_tests(submission, builds, size, search)
+                else self._run_tests(submission, builds, size, search, Reach(sandbox.is_students))
             )
         except SmalpyError as error:
             result = self._failed(submission, [self._secrets.without_positions(str(error))])
@@ -164,13 +165,18 @@ class Grader:
         return self._secrets.error_lines(errors[:_ERRORS_SHOWN])
 
     def _run_tests(
-        self, submission: str, builds: Mapping[tuple[str, ...], _Build], size: int, search: Search
+        self,
+        submission: str,
+        builds: Mapping[tuple[str, ...], _Build],
+        size: int,
+        search: Search,
+        reach: Reach,
     ) -> Grade:
         tests = self.assignment.tests
         findings: dict[Test, Finding] = {}
         for paths, build in builds.items():
             findings |= self._findings(
-                build, [each for each in tests if each.linked == paths], size, search
+                build, [each for each in tests if each.linked == paths], size, search, reach
             )
         # A forbidden instruction fails every test, whichever of them comes to run it.
         breach = next((each.breach for each in findings.values() if each.breach), "")
@@ -178,10 +184,13 @@ class Grader:
             if breach and not findings[test].breach:
                 # Where it ran is left out, since that could give a hidden test's data away.
                 findings[test] = Finding([f"{breach}, and another test ran it"])
-        return Grade(submission, (), [_verdict(test, findings[test]) for test in tests])
+        verdicts = [_verdict(test, findings[test]) for test in tests]
+        # If only one test was tried, the lines that it missed may well be another's.
+        unreached = reach.unreached() if self._only_test is None else ()
+        return Grade(submission, (), verdicts, unreached=unreached)
 
     def _findings(
-        self, build: _Build, tests: Sequence[Test], size: int, search: Search
+        self, build: _Build, tests: Sequence[Test], size: int, search: Search, reach: Reach
     ) -> dict[Test, Finding]:
         linked, errors = build
         if errors:
@@ -199,6 +208,7 @@ class Grader:
             lines = [self._secrets.run_line(line, program) for line in found.complaints]
             lines += f"hint: {test.hint}".splitlines() if lines and test.hint else []
             findings[test] = found._replace(complaints=lines)
+        reach.add(program, {address for each in findings.values() for address in each.ran})
         return findings
 
     def _failed(self, submission: str, problems: Sequence[str]) -> Grade:

@@ -24,6 +24,14 @@ class Verdict(NamedTuple):
         return self.points if self.has_passed else 0
 
 
+class Lines(NamedTuple):
+    """Some lines of a file, from the first to the last."""
+
+    path: str
+    first: int
+    last: int
+
+
 class Grade(NamedTuple):
     submission: str
     problems: Sequence[str]  # These errors, if there are any, kept every test from running.
@@ -33,6 +41,7 @@ class Grade(NamedTuple):
     listing: str = ""  # It is made only for the report of the class.
     name: str = ""  # The student's name and id, if a course site's zip gave them.
     id: str = ""
+    unreached: Sequence[Lines] = ()  # No visible test ran any of the student's code in these.
 
     @property
     def who(self) -> str:

@@ -1,6 +1,6 @@
 """Trying one test on one program, and saying what went wrong."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ class Finding(NamedTuple):
     complaints: Sequence[str]  # There are none if the test is passed.
     public: Sequence[str] = ()  # A student may see these even if the test is hidden.
     breach: str = ""  # This says which forbidden instruction was run, if one was.
+    ran: Collection[int] = ()  # These addresses were run. A hidden test gives none.
 
 
 class _Wrong(NamedTuple):
@@ -44,6 +45,7 @@ class Trial:
         self._assignment, self._test = assignment, test
         self._program, self._sides, self._search = program, sides, search
         self._breach = ""
+        self._ran: Collection[int] = ()
 
     def finding(self, size: int, image: Callable[[], Image]) -> Finding:
         test = self._test
@@ -61,7 +63,7 @@ class Trial:
             lines = [f"an address or a value of the test cannot be worked out: {error}"]
         except Stop as stop:  # The stack is at one of the program's labels, and has no room.
             lines = [f"the call of {test.call} cannot be made: {stop.message}"]
-        return Finding(lines, (), self._breach)
+        return Finding(lines, (), self._breach, self._ran)
 
     @cached_property
     def _wording(self) -> Wording:
@@ -86,8 +88,12 @@ class Trial:
             yield f"expected the bytes {wanted_bytes}, but got {got}"
 
     def _by_running(self) -> Iterator[str]:
-        machine, kept = start_test(self._assignment, self._test, self._program, self._sides)
-        stop = machine.run(self._test.max_steps)
+        test = self._test
+        machine, kept = start_test(
+            self._assignment, test, self._program, self._sides, counts=not test.hidden
+        )
+        stop = machine.run(test.max_steps)
+        self._ran = machine.counts
         if isinstance(stop, Forbidden):
             self._breach = stop.message
         complaints = [*self._bad_end(machine, stop)] or [*self._compare(machine, stop, kept)]
@@ -122,6 +128,10 @@ class Trial:
         if wrongs:
             yield from self._with_writers(machine, wrongs)
         yield from compare_screen(test.screen, machine)
+        if test.max_cycles and machine.cycles is None:
+            yield "the cycles cannot be counted, as the CPU's table lacks those of a step that ran"
+        elif test.max_cycles and (cycles := machine.cycles or 0) > test.max_cycles:
+            yield f"the run may take {test.max_cycles:,} cycles, but took {cycles:,}"
 
     def _with_writers(self, machine: Machine, wrongs: Sequence[_Wrong]) -> Iterator[str]:
         holders = [wrong.holder for wrong in wrongs]

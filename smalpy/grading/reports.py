@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from tabulate import tabulate
 
@@ -12,6 +13,7 @@ from smalpy.diagnostics.render import printable
 from smalpy.grading.assignment import Assignment
 from smalpy.grading.grades import Grade, Verdict
 
+_RANGES_SHOWN = 12
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 # A spreadsheet drops leading zeros, keeps only 15 digits, and reads an E as an exponent.
 _ALTERED_NUMBER = re.compile(r"0\d+|\d{16,}|\d+[Ee]\d+")
@@ -25,6 +27,18 @@ def explanation(verdict: Verdict, show_hidden: bool = False) -> Sequence[str]:
     return verdict.public if verdict.is_hidden and not show_hidden else verdict.complaints
 
 
+def unreached_lines(grade: Grade) -> Iterator[str]:
+    if not grade.unreached:
+        return
+    has_hidden = any(verdict.is_hidden for verdict in grade.verdicts)
+    yield f"no {'visible ' * has_hidden}test reached these lines:"
+    for path, ranges in groupby(grade.unreached[:_RANGES_SHOWN], lambda each: each.path):
+        texts = [str(first) if first == last else f"{first}-{last}" for _, first, last in ranges]
+        yield f"  {path}: {', '.join(texts)}"
+    if len(grade.unreached) > _RANGES_SHOWN:
+        yield f"  and {len(grade.unreached) - _RANGES_SHOWN:,} more"
+
+
 def feedback(grade: Grade, show_hidden: bool) -> Iterator[str]:
     if not grade.has_passed:
         yield printable(f"{grade.submission}:")
@@ -33,6 +47,7 @@ def feedback(grade: Grade, show_hidden: bool) -> Iterator[str]:
             if not verdict.has_passed:
                 yield printable(f"  failed: {verdict.name}{' (hidden)' * verdict.is_hidden}")
                 yield from (printable(f"    {line}") for line in explanation(verdict, show_hidden))
+        yield from (printable(f"  {line}") for line in unreached_lines(grade))
         yield ""
 
 
@@ -94,8 +109,9 @@ def for_gradescope(grade: Grade) -> bytes:
     ]
     results = {
         "score": grade.score,
-        "output": "\n".join(map(printable, grade.problems)),
+        "output": "\n".join(map(printable, [*grade.problems, *unreached_lines(grade)])),
         "output_format": "text",
         "tests": tests,
+        "extra_data": {"unreached": [each._asdict() for each in grade.unreached]},
     }
     return json.dumps(results, indent=1).encode()

@@ -127,6 +127,10 @@ class Sandbox(_Side):
             and self.holds(path)
         )
 
+    def is_students(self, path: str) -> bool:
+        """Whether the student wrote a file, as a supplied one may lie in the submission too."""
+        return self.is_own(path) and not self._is_public(path)
+
     def holds(self, path: str) -> bool:
         """Whether a file or folder of any size is part of the submission."""
         return _lies_in(self.files.real_path(path), self._own) and not self.is_secret(path)

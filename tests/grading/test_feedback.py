@@ -193,3 +193,20 @@ def test_the_exit_code_of_a_dos_program(graded, cli):
     assert "expected the exit code 0, but got 7" in graded("8088", source, "exit_code = 0")[1]
     assert "exit_code must be in 0..255" in graded("8088", source, "exit_code = -1")[1]
     assert graded("8088", "org 100h|mov al,7|ret", "exit_code = 0") == (0, "")
+
+
+def test_a_limit_on_cycles(graded):
+    # These take 7, then 200 times 5 and 10, and then 10.
+    source, call = " org 100h|f: mvi b,200|l: dcr b| jnz l| ret", 'call = "f"\n'
+    assert graded("8080", source, call + "max_cycles = 3017", "max_cycles = 5") == (0, "")
+    for test, settings in ((call + "max_cycles = 3016", ""), (call, "max_cycles = 3016")):
+        status, text = graded("8080", source, test, settings)
+        assert status == 1
+        assert "the run may take 3,016 cycles, but took 3,017" in text
+
+
+def test_a_limit_on_cycles_that_cannot_hold(graded):
+    cause = "the table of lc3 gives no cycles"
+    assert f"a.toml:5: test 1: {cause}" in graded("lc3", "", "max_cycles = 9")[1]
+    assert f"a.toml:3: {cause}" in graded("lc3", "", "", "max_cycles = 9")[1]
+    assert "max_cycles must be in 1.." in graded("8080", "", "max_cycles = 0")[1]

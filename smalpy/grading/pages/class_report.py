@@ -8,7 +8,7 @@ from smalpy.diagnostics.render import printable
 from smalpy.grading.assignment import Assignment
 from smalpy.grading.grades import Grade
 from smalpy.grading.pages import tallies
-from smalpy.grading.reports import explanation, number_text
+from smalpy.grading.reports import explanation, number_text, unreached_lines
 from smalpy.listing.clock import listing_time
 from smalpy.listing.writers.html import template
 from smalpy.version import VERSION
@@ -29,6 +29,7 @@ def class_report(assignment: Assignment, grades: Sequence[Grade], show_hidden: b
         errors=tallies.commonest_errors(grades),
         explanation=partial(explanation, show_hidden=show_hidden),
         show_hidden=show_hidden,
+        unreached_lines=unreached_lines,
         percent=tallies.percent,
         number=number_text,
         printable=printable,

@@ -7,7 +7,8 @@ from smalpy import limits
 from smalpy.diagnostics.render import printable
 from smalpy.grading.assignment import Assignment
 from smalpy.grading.grades import Grade
-from smalpy.grading.reports import explanation, number_text
+from smalpy.grading.reach import unmarked_addresses
+from smalpy.grading.reports import explanation, number_text, unreached_lines
 from smalpy.listing.document import build_document, write_document
 from smalpy.listing.layout import Layout
 from smalpy.listing.model import Entry, Heading, Paragraph, Run
@@ -26,6 +27,9 @@ def feedback_pdf(assignment: Assignment, grade: Grade, linked: Linked | None, pa
         front += [_BLANK, Paragraph((), Run("The source could not be listed.", "faint"))]
     files = [path for part in parts for path in part.assembly.files]
     options = ListingOptions(files=True, paper=paper)
+    if linked and grade.unreached:
+        counts = dict.fromkeys(unmarked_addresses(linked, grade.unreached), 1)
+        options = options._replace(counts=counts, only_unreached=True)
     title = printable(f"{assignment.title}: {grade.who}")
     document = build_document(
         parts, assignment.target, files, "pdf", options, front, title, limits.FEEDBACK_LINES
@@ -72,3 +76,6 @@ def _feedback(grade: Grade) -> Iterator[Entry]:
             indent = [Run(" " * sum(len(run.text) for run in lead))]
             yield from (Paragraph(indent, Run(printable(line))) for line in lines)
             yield _BLANK
+    if grade.unreached and not explanation(grade.verdicts[-1]):
+        yield _BLANK
+    yield from (Paragraph((), Run(printable(line))) for line in unreached_lines(grade))

@@ -114,11 +114,13 @@ def load(
     defines: Defines | None = None,
     base: int | None = None,
     files: Contents | None = None,
+    counts: bool = False,
 ) -> "Simulation":
     """Put a program into a machine, which can then run, step and go back.
 
     The paths are as for `smalpy run`. `text` stands for the first of them. A
-    program with errors raises a `SmalpyError` that shows them.
+    program with errors raises a `SmalpyError` that shows them. With `counts`, the machine counts
+    how often each instruction runs, and can write a listing that shows it.
     """
     from smalpy.diagnostics.render import render_all
     from smalpy.machine.bitmap_display import parse_display
@@ -131,13 +133,15 @@ def load(
     search_path = search_for(use_folders, files)
     if text is not None and names:
         search_path.files = cast(Files, _WithText(search_path.files, names[0], text))
-    found = program_or_link(names, target, search_path, defines or {}, base)
+    detail: Detail = "all" if counts else "none"
+    found = program_or_link(names, target, search_path, defines or {}, base, detail=detail)
     if isinstance(found, Linked) and not found.ok:
         raise SmalpyError("".join(render_all(found.diagnostics)).rstrip())
     program = Program.from_link(found) if isinstance(found, Linked) else found
     program.arguments = args.split() if isinstance(args, str) else [*args]
     program.bitmap_display = None if bitmap is None else parse_display(bitmap)
-    simulation = Simulation(start_machine(program, Console(most=MOST_OUTPUT), keeps_history=True))
+    machine = start_machine(program, Console(most=MOST_OUTPUT), keeps_history=True, counts=counts)
+    simulation = Simulation(machine, found)
     simulation.type(input)
     return simulation
 
@@ -149,6 +153,7 @@ def program_or_link(
     defines: Defines,
     base: int | None,
     is_called: bool = False,
+    detail: Detail = "none",
 ) -> "Program | Linked":
     """An image is a program as it stands. Anything else is linked, which may give errors."""
     from smalpy.inputs import Inputs
@@ -166,7 +171,7 @@ def program_or_link(
     if images and not sources:
         named = named or _read_image(images[0], None, None, files)[1]
         return Program.from_images(_read_images(images, named, base, files), named)
-    linked = Inputs(sources, named, search_path, defines, "none").link_to_run(base, is_called)
+    linked = Inputs(sources, named, search_path, defines, detail).link_to_run(base, is_called)
     linked.images = _read_images(images, linked.target, base, files)
     return linked
 

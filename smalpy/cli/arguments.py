@@ -80,7 +80,9 @@ def _run() -> ArgumentParser:
     from smalpy.cli.run import run_program
 
     parser = _command("smalpy run", "Assemble, link and run.", run_program)
-    return _with_run_flags(parser)
+    parser.epilog = "A listing shows how often each line ran. --cycles also prints the run's total."
+    _listing_flags(_with_run_flags(parser))
+    return parser
 
 
 def _debug() -> ArgumentParser:

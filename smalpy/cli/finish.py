@@ -42,8 +42,11 @@ def listings(result: Assembled | Linked, paths: Sequence[str], how: ListingOptio
 
 
 def check_standard_output(options: Namespace, *paths: str | None) -> None:
-    outputs = [options.output, options.depfile, options.sym, *paths]
-    if sum(map(is_standard_output, outputs)) + options.json > 1:
+    check_one_standard_output([options.output, options.depfile, options.sym, *paths], options.json)
+
+
+def check_one_standard_output(paths: Sequence[str | None], prints_json: bool) -> None:
+    if sum(map(is_standard_output, paths)) + prints_json > 1:
         raise UsageError("only one thing can go to standard output")
 
 

@@ -4,19 +4,21 @@ import codecs
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from io import BufferedIOBase
 from typing import TYPE_CHECKING, cast
 
 from smalpy.api import program_or_link, search_for
+from smalpy.assembler.passes.transcript import Detail
 from smalpy.cli import console as terminal
+from smalpy.cli.destinations import is_standard_output
 from smalpy.diagnostics.render import printable
 from smalpy.errors import UsageError
 from smalpy.machine import report
 from smalpy.machine.bitmap_display import in_colour, parse_display
 from smalpy.machine.console import MOST_OUTPUT, Console
 from smalpy.machine.machine import Machine, Tracer
-from smalpy.machine.program import Program
+from smalpy.machine.program import Program, with_sources
 from smalpy.machine.start import start_machine
 from smalpy.machine.stops import Stop
 from smalpy.results import Linked
@@ -30,8 +32,11 @@ _HARMLESS = "\n\r\t\b\a"
 
 
 def run_program(options: Namespace) -> int:
-    program = load_program(options)
+    found = _find_program(options, "all" if options.listings else "none")
+    write_listings = _listing_writer(found, options)
+    program = _ready_program(found, options)
     if program is None:
+        write_listings(None)
         return 1
     keyboard = (
         to_bytes(options.input) if options.input is not None else sys.stdin and sys.stdin.buffer
@@ -42,7 +47,7 @@ def run_program(options: Namespace) -> int:
         None if options.json else printer.show,
         MOST_OUTPUT,
     )
-    machine = start_machine(program, console)
+    machine = start_machine(program, console, counts=bool(options.listings))
     prepare(machine, options)
     dumps = []
     if options.breaks or options.dumps:
@@ -50,7 +55,11 @@ def run_program(options: Namespace) -> int:
         for label in options.breaks:
             machine.break_at(locate(label), label)
         dumps = [(label, locate(label), length) for label, length in options.dumps]
-    stop = machine.run(options.max_steps, tracer_for(machine) if options.trace else None)
+    try:
+        stop = machine.run(options.max_steps, tracer_for(machine) if options.trace else None)
+    except KeyboardInterrupt:
+        write_listings(machine.counts)
+        raise
     if options.json:
         print_json(machine, stop, dumps)
     else:
@@ -58,11 +67,34 @@ def run_program(options: Namespace) -> int:
         lines = report.warning_lines(machine)
         if stop.reason != "halted":
             lines += report.stop_lines(machine, stop)
-        for line in [*lines, *report.dumps_lines(machine, dumps)]:
+        lines += report.dumps_lines(machine, dumps)
+        if options.cycles:
+            lines.append(report.time_line(machine))
+        if any(map(is_standard_output, options.listings)):
+            printer.end_line()
+        for line in lines:
             terminal.say(line)
+    write_listings(machine.counts)
     if stop.reason.is_fault:
         return 1
     return stop.exit_code & 0xFF if machine.system.exit_code_is_status else 0
+
+
+def _listing_writer(
+    found: Program | Linked, options: Namespace
+) -> Callable[[Mapping[int, int] | None], None]:
+    """Check now that the listings can be written, and give what writes them after the run."""
+    if not options.listings:
+        return lambda counts: None
+    from smalpy.cli.finish import check_one_standard_output, listing_options, listings
+    from smalpy.cli.outputs import check_outputs, write_checked
+
+    linked, how = with_sources(found), listing_options(options)
+    check_one_standard_output(options.listings, options.json)
+    check_outputs(options.listings, [*options.files, *linked.files], options.files)
+    return lambda counts: write_checked(
+        listings(linked, options.listings, how._replace(counts=counts))
+    )
 
 
 def prepare(machine: Machine, options: Namespace) -> None:
@@ -91,14 +123,22 @@ def _reader(machine: Machine) -> "Reader":
 
 def load_program(options: Namespace) -> Program | None:
     """The program, or else None once its errors have been shown."""
-    found = program_or_link(
+    return _ready_program(_find_program(options, "none"), options)
+
+
+def _find_program(options: Namespace, detail: Detail) -> Program | Linked:
+    return program_or_link(
         options.files,
         options.target,
         search_for(options.use_folders),
         dict(options.defines),
         options.base,
         is_called=options.call is not None,
+        detail=detail,
     )
+
+
+def _ready_program(found: Program | Linked, options: Namespace) -> Program | None:
     program = found if isinstance(found, Program) else _linked_program(found, options)
     if program:
         program.arguments = options.arguments
@@ -111,6 +151,7 @@ def _linked_program(linked: Linked, options: Namespace) -> Program | None:
         terminal.print_json(
             stop="errors",
             steps=0,
+            cycles=None,
             output="",
             registers={},
             diagnostics=terminal.as_json(linked.diagnostics),
@@ -170,6 +211,7 @@ def print_json(machine: Machine, stop: Stop, dumps: list[tuple[str, int, int]]) 
         exit_code=stop.exit_code,
         position=report.position(machine, machine.at),
         steps=machine.steps,
+        cycles=machine.cycles,
         output=machine.console.output.decode(errors="replace"),
         registers=machine.registers(),
         screen=machine.screen(),

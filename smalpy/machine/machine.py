@@ -87,7 +87,8 @@ class Machine(Processor):
             self.pending = None
             return stop
         except BaseException:
-            self._timeline.rewind(self.steps)  # Ctrl-C may come in the middle of a step.
+            # Ctrl-C may come in the middle of a step, such as one that is waiting for a key.
+            self._rewind_to(self.steps - 1)
             raise
         return None
 
@@ -213,13 +214,17 @@ class Machine(Processor):
         except Stop as stop:
             self.stop = stop
 
+    def _rewind_to(self, steps: int) -> None:
+        """Go back to a step, or else to a later checkpoint, without beginning what comes next."""
+        self._timeline.rewind(self.steps)
+        if self.steps < steps:
+            self._replay(steps)
+
     def _take_back_wait(self) -> None:
         """A step that found no input is taken back, so that it can be tried again."""
         if self.stop and self.stop.reason is Reason.NO_INPUT and not isinstance(self.stop, Pause):
-            last, self.stop = self.steps - 1, None
-            self._timeline.rewind(self.steps)
-            if self.steps < last:
-                self._replay(last)
+            self.stop = None
+            self._rewind_to(self.steps - 1)
 
     def history(self) -> Sequence[int]:
         """The addresses of the last few instructions that were begun."""

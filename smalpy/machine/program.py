@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from smalpy.assembler.target import Target
-from smalpy.errors import ImageError
+from smalpy.errors import ImageError, UsageError
 from smalpy.linker.symbols import entry_point
 from smalpy.machine.bitmap_display import BitmapDisplay
 from smalpy.objects.formats.loading import IMAGE_SUFFIXES, Loaded
@@ -197,6 +197,16 @@ class Program:
 
     def is_data(self, address: int) -> bool:
         return address in self._chunks and self._chunks[address].is_data
+
+
+def with_sources(found: Program | Linked) -> Linked:
+    """What a listing of a run is made from."""
+    if isinstance(found, Program) or not found.assemblies:
+        raise UsageError(
+            "a listing needs the program's source, and an image or an object file has none; "
+            "run the source, or what `smalpy disasm` makes of an image"
+        )
+    return found
 
 
 def symbols_of(units: Iterable[Unit]) -> dict[str, int]:

@@ -39,6 +39,14 @@ def stop_lines(machine: Machine, stop: Stop) -> Iterator[str]:
         yield from (f"    {step_line(machine, address)}" for address in machine.history())
 
 
+def time_line(machine: Machine) -> str:
+    steps, cycles = machine.steps, machine.cycles
+    ran = f"ran {steps:,} step{'s' * (steps != 1)}"
+    if cycles is None:
+        return f"{ran}; the CPU's table does not give the cycles of all of them"
+    return f"{ran} in {cycles:,} cycle{'s' * (cycles != 1)}"
+
+
 def notable_registers(machine: Machine) -> dict[str, int]:
     """Those of a second file, such as the floating-point one, are left out while they are 0."""
     secondary = machine.model.registers.secondary

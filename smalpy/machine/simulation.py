@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from smalpy.errors import UsageError
+from smalpy.listing.options import Medium
 from smalpy.machine.bitmap_display import Pixels
 from smalpy.machine.machine import DEFAULT_STEPS, Machine
+from smalpy.machine.program import Program, with_sources
 from smalpy.machine.reader import Cells, Reader
+from smalpy.results import Linked
 from smalpy.source.reading import to_bytes
 from smalpy.tables.values import storable
 
@@ -16,8 +19,9 @@ _LONGEST_SLICE = 1 << 24
 class Simulation:
     """A program in a machine, as `smalpy.load` gives it. See docs/library.md."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, made_from: Program | Linked) -> None:
         self._machine = machine
+        self._made_from = made_from
         reader = Reader(machine)
         self.registers = _Registers(machine, reader)
         self.memory = _Memory(machine, reader)
@@ -43,6 +47,23 @@ class Simulation:
     @property
     def steps(self) -> int:
         return self._machine.steps
+
+    @property
+    def cycles(self) -> int | None:
+        """The time that the steps took, or None if the CPU's table does not give it."""
+        return self._machine.cycles
+
+    @property
+    def counts(self) -> Mapping[int, int]:
+        """How often the instruction at each address has run. Those that have not are left out."""
+        if not self._machine.tally:
+            raise UsageError("this run was not counted; pass counts=True to load")
+        return self._machine.counts
+
+    def write_listing(self, medium: Medium = "text", **options: Any) -> bytes:
+        """The listing, with how often each line has run. The options are as for any listing."""
+        linked = with_sources(self._made_from)
+        return linked.write_listing(medium, **{"counts": self.counts, **options})
 
     @property
     def stop(self) -> str | None:

@@ -30,7 +30,7 @@ def eager(monkeypatch):
 
 
 def new_machine(program):
-    machine = Machine(program, Console(b"12 5A\n" * 50), keeps_history=True)
+    machine = Machine(program, Console(b"12 5A\n" * 50), keeps_history=True, counts=True)
     machine.runs_data = True
     return machine
 
@@ -82,6 +82,8 @@ def state_of(machine):
     return {
         "registers": [*machine.state, machine.pc],
         "steps": machine.steps,
+        "cycles": machine.cycles,
+        "counts": machine.counts,
         "memory": dict(machine.memory.units),
         "output": bytes(machine.console.output),
         "screen": machine.screen(),

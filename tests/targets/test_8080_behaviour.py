@@ -15,6 +15,10 @@ UNDOCUMENTED = {0x08, 0x10, 0x18, 0x20, 0x28, 0x30, 0x38, 0xCB, 0xD9, 0xDD, 0xED
 OPCODES = sorted(set(range(256)) - UNDOCUMENTED - {0x76, 0xD3, 0xDB})  # HLT, OUT and IN
 FLAGS = {"S": 7, "Z": 6, "AC": 4, "P": 2, "CY": 0}
 START = 0x4000
+TICKS_PER_FRAME = 100_000
+# The package takes 8 for MOV with M, where MAME and superzazu/8080 take 7. Emulators differ on
+# XCHG: it and MAME take 5, and superzazu/8080 takes 4, as our table does.
+ONE_TICK_TOO_SLOW = {*range(0x46, 0x80, 8), *range(0x70, 0x78), 0xEB} - {0x76}
 
 
 def edgy_byte(rng):
@@ -52,8 +56,11 @@ def assert_same(ours, theirs):
 
 
 def step(theirs):
-    theirs.ticks_to_stop = 1
+    """Run one instruction, and return its cycles."""
+    before, theirs.ticks_to_stop = theirs.frame_tick, 1
+    opcode = theirs.memory[theirs.pc]
     theirs.run()
+    return (theirs.frame_tick - before) % TICKS_PER_FRAME - (opcode in ONE_TICK_TOO_SLOW)
 
 
 @pytest.mark.parametrize("opcode", OPCODES, ids=lambda opcode: f"{opcode:02X}")
@@ -62,8 +69,17 @@ def test_one_instruction(opcode):
     for _ in range(200 if opcode == 0x27 else 25):
         ours, theirs = set_up(rng, bytes([opcode, edgy_byte(rng), edgy_byte(rng)]))
         ours.run(1)
-        step(theirs)
+        assert ours.cycles == step(theirs)
         assert_same(ours, theirs)
+
+
+@pytest.mark.parametrize("opcode", [0x76, 0xD3, 0xDB])
+def test_an_instruction_that_stops_the_run_takes_its_time(opcode):
+    ours, theirs = set_up(random.Random(0), bytes([opcode, 0, 0]))
+    theirs.set_input_callback(lambda port: 0)
+    theirs.set_output_callback(lambda port, value: None)
+    ours.run(1)
+    assert ours.cycles == step(theirs)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -78,6 +94,5 @@ def test_a_loop_that_runs_often_enough_to_be_compiled(seed):
     body = bytes(rng.choices(single, k=30)) + b"\xc3" + START.to_bytes(2, "little")
     ours, theirs = set_up(rng, body)
     ours.run(9000)
-    for _ in range(9000):
-        step(theirs)
+    assert ours.cycles == sum(step(theirs) for _ in range(9000))
     assert_same(ours, theirs)

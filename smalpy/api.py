@@ -12,7 +12,7 @@ from smalpy.assembler.passes.transcript import Detail
 from smalpy.assembler.prelude import Defines
 from smalpy.assembler.target import Target
 from smalpy.errors import SmalpyError, UsageError
-from smalpy.machine.targets import choose_target, load_target
+from smalpy.machine.targets import choose_target, load_target, read_moves
 from smalpy.objects.formats.images import ELF, FORMATS
 from smalpy.results import Assembled, Linked
 from smalpy.source.files import DISK, Files, MemoryFiles, normal_path
@@ -64,6 +64,7 @@ def assemble(
     assembly = _assemble(path, text, target, search_path, defines, listing)
     companions = assemble_companions([assembly], search_path, defines or {})
     result = Assembled(assembly, format, section, companions, word_size)
+    result.read_moves = read_moves
     if fill is not None:
         result.fill_gaps(fill)
     return result

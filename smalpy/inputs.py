@@ -16,7 +16,7 @@ from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, count_errors
 from smalpy.errors import UsageError
 from smalpy.linker.linker import Linker
 from smalpy.linker.undeclared import with_missing_names
-from smalpy.machine.targets import choose_target, load_target
+from smalpy.machine.targets import choose_target, load_target, read_moves
 from smalpy.objects.formats.images import IN_MEMORY, OBJECT
 from smalpy.objects.formats.smal_object import read_object
 from smalpy.objects.module import Module
@@ -115,6 +115,7 @@ class Inputs:
         linked = Linked(
             linker, target, format, diagnostics, self.files, assemblies, section, word_size
         )
+        linked.read_moves = read_moves
         if has_errors and target.has_memory_map and any(a.detail == "all" for a in assemblies):
             linked.draft = link()
         return linked

@@ -32,7 +32,7 @@ class BitFields:
 
     def added_to(self, entry: Entry) -> Entry:
         """Give a line of instructions its bits, and colour its operands to match them."""
-        if not isinstance(entry, SourceRow) or any(m.severity == "error" for m in entry.messages):
+        if not isinstance(entry, SourceRow) or entry.has_error:
             return entry
         steps = [each for chunk in entry.chunks if chunk.items for each in self._real.read(chunk)]
         if not any(decoded for _, decoded in steps):
@@ -49,10 +49,18 @@ class BitFields:
             rows += self._rows(step, decoded, [head, *operands] if decoded else [])
         return entry._replace(bits=rows)
 
+    def _fields_of(self, step: Step, decoded: Decoded) -> list[BitField]:
+        """A name for one case of another instruction, such as HALT, has that one's fields."""
+        fields = list(_fields(decoded))
+        if len(fields) > 1:
+            return fields
+        general = self._real.most_detailed(step.chunk) or decoded
+        return [field._replace(role="operation") for field in _fields(general)]
+
     def _rows(self, step: Step, decoded: Decoded | None, text: list[Run]) -> list[BitRow]:
         lines: list[list[BitField]] = []
         room = 0
-        for field in _fields(decoded) if decoded else ():
+        for field in self._fields_of(step, decoded) if decoded else ():
             for start in range(0, len(field.digits), _WIDEST_ROW):
                 digits = field.digits[start : start + _WIDEST_ROW]
                 if len(digits) > room:

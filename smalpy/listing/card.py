@@ -8,6 +8,7 @@ from tabulate import tabulate
 from smalpy.assembler.target import Target
 from smalpy.cpu.describe import allowed_values, signature
 from smalpy.cpu.table.fields import Field
+from smalpy.cpu.table.timing import Timing
 from smalpy.diagnostics.render import printable
 from smalpy.syntax.directives import item_width
 from smalpy.tables.opcodes import Directive, OpType
@@ -76,8 +77,9 @@ def reference_card(target: Target, markdown: bool) -> str:
         written = target.syntax.numbers.hexadecimal.format
         facts.append(f"Memory is {written(memory.start)} to {written(memory.stop - 1)}.")
     facts.append(f"The syntax is {target.syntax.description}.")
+    columns = ["Form", "Encoding", "Size"] + ["Cycles"] * any(row.cycles for row in cpu.rows)
     sections = [
-        ("Instructions", ["Form", "Encoding", "Size"], list(_instructions(target)), 2),
+        ("Instructions", columns, [row[: len(columns)] for row in _instructions(target)], 2),
         ("Operands", ["Type", "Bits", "Allows"], list(_operands(target)), 1),
         ("Directives", ["Spelling", "Effect"], _directives(target), 1),
     ]
@@ -95,11 +97,16 @@ def _instructions(target: Target) -> Iterator[list[str]]:
         if names and not row.refusal:
             sizes = sorted({form.size for form in row.forms()} - {0})
             size = "-".join(map(str, dict.fromkeys(sizes[:1] + sizes[-1:])))
-            yield [row.pattern, row.encoding or f"= {row.means[0]}", size]
-            yield from (["", f"then {step}", ""] for step in row.means[1:])
+            yield [row.pattern, row.encoding or f"= {row.means[0]}", size, _cycles(row.timing)]
+            yield from (["", f"then {step}", "", ""] for step in row.means[1:])
             if "{" in row.mnemonic_pattern:
                 for first in range(0, len(names), 8):
-                    yield [f"is {' '.join(names[first : first + 8])}", "", ""]
+                    yield [f"is {' '.join(names[first : first + 8])}", "", "", ""]
+
+
+def _cycles(timing: Timing) -> str:
+    cases = {"": timing.usual} | {f" with {name}": each for name, each in timing.by_name.items()}
+    return ", ".join(["/".join(map(str, cycles)) + case for case, cycles in cases.items()])
 
 
 def _operands(target: Target) -> Iterator[list[str]]:

@@ -1,16 +1,19 @@
 """Building the page model, and handing it to a writer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from smalpy.assembler.target import Target
 from smalpy.diagnostics.diagnostic import tally
 from smalpy.diagnostics.render import printable
+from smalpy.errors import UsageError
 from smalpy.listing.abridging import abridged
 from smalpy.listing.bit_fields import BitFields
 from smalpy.listing.clock import listing_time
 from smalpy.listing.closing_tables import ClosingTables
 from smalpy.listing.columns import CodeColumns
+from smalpy.listing.margins import with_margins
 from smalpy.listing.model import Document, Entry, Heading
+from smalpy.listing.moves import ReadMove
 from smalpy.listing.options import ListingOptions, Medium
 from smalpy.listing.parts import Part, file_title
 
@@ -27,9 +30,18 @@ def build_document(
     front: Sequence[Entry] = (),
     title: str = "",
     most_lines: int | None = None,
+    read_moves: Callable[[Target], ReadMove | None] | None = None,
 ) -> Document:
-    """`front` takes the place of the contents. The source stops at about `most_lines`."""
+    """`front` takes the place of the contents. The source stops at about `most_lines`.
+
+    Cycles and arrows need `read_moves`.
+    """
     options.check()
+    if options.cycles and not any(row.cycles for row in target.cpu.rows):
+        raise UsageError(
+            f"--cycles needs the instructions' times, and the table of {target.name} gives none; "
+            "a row gives its time with the key cycles"
+        )
     folds = (
         medium == "html" and sum(len(p.assembly.transcript.rows) for p in parts) < _MOST_FOLDED_ROWS
     )
@@ -44,7 +56,10 @@ def build_document(
     if parts:
         summary += f"; {tally([each for part in parts for each in part.diagnostics])}"
     title = title or (parts and _title(parts[0])) or file_title(files[0])
-    return Document(title, summary, *listing_time(), columns, entries, not front)
+    document = Document(title, summary, *listing_time(), columns, entries, not front)
+    draws_arrows = medium != "text"
+    read = read_moves(target) if read_moves and (draws_arrows or options.cycles) else None
+    return with_margins(document, target, options, read, draws_arrows)
 
 
 def write_document(document: Document, medium: Medium, options: ListingOptions) -> bytes:

@@ -1,13 +1,11 @@
 """Laying a document out on pages of fixed-pitch lines, for the text and PDF writers."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from smalpy.listing.columns import STEP_MARK
 from smalpy.listing.model import (
-    BitRow,
     Document,
     Heading,
     Paragraph,
@@ -15,15 +13,12 @@ from smalpy.listing.model import (
     Run,
     SourceRow,
     Table,
-    number_text,
-    source_text,
 )
 from smalpy.listing.print_lines import PrintLine, wrapped
+from smalpy.listing.source_lines import SourceSetter
 from smalpy.listing.table_lines import GUTTER, LEAST_LAST_COLUMN, SetTable, set_table, side_by_side
 
-NUMBER_WIDTH = 7  # A line number and the blanks around it.
 _KEPT_WITH_HEADING = 3
-_LEAST_SOURCE = 32
 
 
 class Page(NamedTuple):
@@ -42,14 +37,10 @@ class Layout:
     ) -> None:
         self._is_typeset = is_typeset
         self._document = document
-        self._width = width
+        self.source = SourceSetter(document, width, continued)
+        self._width = self.source.width
         self._height = height
         self._continued = continued
-        self._code_width = min(document.columns.width, width // 2)
-        self._bits_width = document.bits_width()
-        self._margin = self._code_width + self._bits_width + NUMBER_WIDTH + 1
-        if self._bits_width:  # Bits are never cut, so a narrow page grows to hold some source too.
-            self._width = max(width, self._margin + _LEAST_SOURCE)
         self.pages: list[Page] = []
         self._subtitle = next((heading.text for heading in document.contents()), "")
         self._page_of: dict[str, int] = {}
@@ -63,13 +54,17 @@ class Layout:
             for _ in headings:  # Their page numbers are filled in at the end.
                 self._add([PrintLine([])])
                 slots.append((self.pages[-1].lines, len(self.pages[-1].lines) - 1))
+        captions = self.source.captions()
         for kind, entries in groupby(self._document.entries, type):
             if kind is Table:
                 self._add_tables(each for each in entries if isinstance(each, Table))
                 continue
+            if kind is SourceRow and self.pages[-1].lines:
+                self._make_room(len(captions) + 1)
+                self._add(captions if self.pages[-1].lines else [])
             for entry in entries:
                 if isinstance(entry, SourceRow):
-                    self._add(list(self._source_lines(entry)))
+                    self._add(self.source.lines(entry), captions)
                 elif isinstance(entry, Heading):
                     self._add_heading(entry)
                 elif isinstance(entry, Paragraph):
@@ -135,57 +130,6 @@ class Layout:
         dots = Run(f" {'.' * (width - len(text) - len(page) - 2)} ", "faint")
         return PrintLine([Run(text, link=heading.anchor), dots, Run(page, link=heading.anchor)])
 
-    def _source_lines(self, row: SourceRow) -> Iterator[PrintLine]:
-        room = self._margin - NUMBER_WIDTH - 1
-        columns = self._document.columns
-        chunks = () if row.bits else row.chunks
-        steps = columns.steps(chunks, source_text(row)) if chunks else []
-        fields = columns.folded_fields(chunks) if chunks and not steps else []
-        fields = [row.value] if row.value else fields
-        # Only the first field shares its line with the source.
-        codes = [code for field in fields[:1] for code in _cut(field, room)]
-        codes += [code for field in fields[1:] for code in _cut(field, self._width)]
-        texts = wrapped(row.runs, self._width - self._margin)
-        for index, runs in enumerate(texts):
-            code = codes[0] if codes and not index else ""
-            number = self._continued if index else number_text(row)
-            beside = [Run(code.ljust(room), "number")]
-            margin = [
-                *(self._bit_runs(row.bits[0]) if row.bits and not index else beside),
-                Run(f"{number:>{NUMBER_WIDTH - 1}}  ", "faint"),
-            ]
-            yield PrintLine([*margin, *runs], "" if index else row.anchor, is_source=True)
-        indent = Run(" " * self._margin)
-        for severity, text, hints, underline in row.messages:
-            if underline and len(texts) == 1:
-                yield PrintLine([indent, Run(underline, severity)])
-            lead = self._margin - len(severity) - 7
-            for runs in self._wrapped([Run(text, severity)], self._margin):
-                label = Run(f"{' ' * lead}**** {severity}: ", severity) if lead >= 0 else indent
-                yield PrintLine([label, *runs])
-                lead = -1
-            for hint in hints:
-                yield from (
-                    PrintLine([indent, *r]) for r in self._wrapped([Run(hint)], self._margin)
-                )
-        yield from (PrintLine([Run(code, "number")]) for code in codes[1:])
-        for code, text in steps:
-            mark = f"{STEP_MARK if text else '':>{NUMBER_WIDTH - 1}}  "
-            runs = [Run(code.ljust(room), "number"), Run(mark + text, "faint")]
-            yield from map(PrintLine, self._wrapped(runs, 0))
-
-        for bits in row.bits[1:]:
-            mark = f"{STEP_MARK if bits.step else '':>{NUMBER_WIDTH - 1}}  "
-            runs = [*self._bit_runs(bits), Run(mark, "faint"), *bits.step]
-            yield from map(PrintLine, self._wrapped(runs, 0))
-
-    def _bit_runs(self, row: BitRow) -> list[Run]:
-        return [
-            Run(row.code.ljust(self._code_width + 1), "number"),
-            *[Run(f"{digits} ", role) for digits, role, _ in row.fields],
-            Run(" " * (self._bits_width - row.width - 1)),
-        ]
-
     def _wrapped(self, runs: Sequence[Run], indent: int) -> list[list[Run]]:
         return wrapped(runs, self._width - indent, f"{self._continued} ")
 
@@ -208,7 +152,3 @@ class Layout:
     def _fit_abreast(self, left: SetTable, right: SetTable) -> bool:
         is_short = max(len(left.body), len(right.body)) <= self._height // 3
         return is_short and left.width + GUTTER + right.width <= self._width
-
-
-def _cut(text: str, width: int) -> list[str]:
-    return [text[at : at + width] for at in range(0, len(text), width)]

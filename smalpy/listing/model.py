@@ -5,11 +5,12 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from smalpy.listing.columns import CodeColumns
+from smalpy.listing.rails import NO_RAILS, Rails
 from smalpy.objects.module import Chunk
 
 Role = Literal[
     "plain", "label", "operation", "directive", "register", "number", "string", "comment",
-    "faint", "heading", "error", "warning", "divider", "bar",
+    "faint", "heading", "error", "warning", "divider", "bar", "missed",
     "first", "second", "third", "fourth",
 ]  # fmt: skip
 
@@ -18,6 +19,10 @@ OPERAND_ROLES: Sequence[Role] = ("first", "second", "third", "fourth")
 
 # A run with the role `bar` is made of these. Writers that can draw show a picture instead.
 BAR_FULL, BAR_EMPTY = "#", "."
+
+# The shades behind lines that ran, from the coldest. They darken evenly when printed in grey.
+HEAT_COLOURS = (0xFFFAEB, 0xFFF0C8, 0xFFE2A8, 0xFFD093, 0xFFBB85)
+HEAT_LEVELS = len(HEAT_COLOURS)
 
 _MOST_ROWS_WITHOUT_CONTENTS = 100
 
@@ -67,6 +72,18 @@ class SourceRow(NamedTuple):
     value: str = ""  # An address or a value, which stands in for code where there is none.
     # If there are any, these show all the code. The first stands beside the source.
     bits: Sequence[BitRow] = ()
+    figures: Sequence[Run] = ()  # Counts and cycles, padded to lie under the document's captions.
+    heat: int = 0  # From 1 to `HEAT_LEVELS` if the line is shaded.
+    rails: Rails = NO_RAILS
+
+    @property
+    def has_error(self) -> bool:
+        return bool(self.messages) and any(each.severity == "error" for each in self.messages)
+
+    @property
+    def has_label(self) -> bool:
+        """Whether the line names an address, and does not just define a value."""
+        return not self.value.endswith("=") and any(run.role == "label" for run in self.runs)
 
 
 class Heading(NamedTuple):
@@ -110,6 +127,9 @@ class Document(NamedTuple):
     columns: CodeColumns
     entries: Sequence[Entry]
     opens_with_contents: bool = True
+    captions: str = ""  # Of the columns of figures, and as wide as they are.
+    legend: str = ""
+    arrows_width: int = 0
 
     def bits_width(self) -> int:
         """The width of the column of bits, which is 0 if there is no such column."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from smalpy.listing.model import Heading, Run
+from smalpy.listing.rails import NO_RAILS, Rails
 
 _LEAST_COMMENT_ROOM = 24
 
@@ -14,6 +15,8 @@ class PrintLine(NamedTuple):
     headings: Sequence[Heading] = ()  # There are several where tables stand side by side.
     is_source: bool = False
     rules: Sequence[tuple[int, int]] = ()  # The spans of columns to draw a rule under.
+    heat: int = 0
+    rails: Rails = NO_RAILS
 
 
 def length(runs: Sequence[Run]) -> int:

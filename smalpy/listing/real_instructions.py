@@ -37,6 +37,12 @@ class RealInstructions:
             return [] if is_as_written else steps
         return steps if instructions else []
 
+    def most_detailed(self, chunk: Chunk) -> Decoded | None:
+        """The reading of one instruction that splits it into the most fields."""
+        readings = self._decoder.readings(self._target.cpu.cells_of(chunk.items))
+        whole = [each for each in readings if each.form.size == chunk.size]
+        return max(whole, key=lambda each: sum(map(len, each.form.row.terms)), default=None)
+
     def _steps(self, chunk: Chunk) -> Iterator[Step]:
         if chunk.base is None:
             yield from (step for step, _ in self.read(chunk))

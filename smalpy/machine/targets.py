@@ -1,6 +1,7 @@
 """Loading a target. A user's table is checked in full, including its instructions' behaviour."""
 
 import os
+from typing import TYPE_CHECKING
 
 from smalpy.assembler.prelude import Defines
 from smalpy.assembler.target import Target
@@ -9,6 +10,9 @@ from smalpy.source.files import DISK, Files
 from smalpy.source.search import SearchPath
 from smalpy.tables.tablefile import is_path
 from smalpy.targets.loading import bundled_target, name_of_target, user_target
+
+if TYPE_CHECKING:
+    from smalpy.listing.moves import ReadMove
 
 
 def load_target(name: str | os.PathLike[str] | Target, files: Files = DISK) -> Target:
@@ -40,3 +44,12 @@ def choose_target(
         advice = advice_on_target(path, text, search_path, defines)
         raise UsageError(f"{path} names no target; {advice}")
     return load_target(chosen, search_path.files)
+
+
+def read_moves(target: Target) -> "ReadMove | None":
+    """What tells a listing of each instruction's time and jumps, if the CPU's table can."""
+    if not any(row.does or row.cycles for row in target.cpu.rows):
+        return None
+    from smalpy.machine.behaviour.moves import MoveReader
+
+    return MoveReader(target).read

@@ -177,9 +177,9 @@ def test_the_list_of_targets_and_the_cards(cli):
         assert "Directives" in cli("targets", name).out.decode()
     card = cli("targets", "8080", "--markdown").out.decode()
     assert "## Instructions" in card
-    assert ["|", "`MVI", "{d:reg},", "{n:byte}`", "|", "`00", "d", "110,", "n`", "|", "2", "|"] in [
-        line.split() for line in card.splitlines()
-    ]
+    rows = [" ".join(line.split()) for line in card.splitlines()]
+    assert "| `MVI {d:reg}, {n:byte}` | `00 d 110, n` | 2 | 7, 10 with M |" in rows
+    assert "Cycles" not in cli("targets", "lc3").out.decode()
     assert "-256..255" in card
 
 

@@ -39,7 +39,7 @@ def test_a_short_program_and_its_tables_share_a_page(monkeypatch):
 
 
 def test_the_pdf_draws_its_rules_and_bars():
-    (page,) = pdf_pages(listing("A1: NOP\n DS 9\n JMP A1", "pdf"))
+    (page,) = pdf_pages(listing("A1: NOP\n DS 9\n CALL A1", "pdf"))
     assert not set("|#-") & set(page.extract_text())
     operators = [operator for _, operator in page.get_contents().operations]
     assert operators.count(b"l") == 1 + 4 * 2 + 2  # The head, four tables, and a divider.

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import pymupdf_fonts
@@ -12,10 +13,20 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from smalpy.listing.layout import NUMBER_WIDTH, Layout, Page
-from smalpy.listing.model import Document, Role, Run, bar_stretches
+from smalpy.listing.layout import Layout, Page
+from smalpy.listing.model import (
+    HEAT_COLOURS,
+    Document,
+    Role,
+    Run,
+    SourceRow,
+    bar_stretches,
+    source_text,
+)
 from smalpy.listing.options import ListingOptions
 from smalpy.listing.print_lines import PrintLine
+from smalpy.listing.source_lines import margin_beyond_code
+from smalpy.listing.writers.pdf_arrows import ArrowPainter
 from smalpy.version import VERSION
 
 _REGULAR, _BOLD, _ITALIC = "cascadia", "cascadiab", "cascadiai"
@@ -25,6 +36,9 @@ _HEAD = 34
 _LEADING = 1.28
 _LARGEST_TYPE = 9.0
 _SOURCE_COLUMNS = {False: 88, True: 120}  # To fit upright, and on its side.
+_LEAST_SOURCE_COLUMNS = 56
+_MOST_LINES = 100  # No page holds more.
+_SPARE_LINES = 2
 _BAR_LINES = 3
 
 _Style = tuple[str, tuple[float, ...]]
@@ -48,6 +62,7 @@ _STYLES: dict[Role, _Style] = {
     "heading": (_BOLD, _ink(0x000000)),
     "error": (_BOLD, _ink(0xA10F0F)),
     "warning": (_BOLD, _ink(0x7A4B00)),
+    "missed": (_BOLD, _ink(0xFFFFFF)),  # It lies on a dark tag.
     "first": (_REGULAR, _ink(0xC2410C)),
     "second": (_REGULAR, _ink(0x15803D)),
     "third": (_REGULAR, _ink(0xA21CAF)),
@@ -95,12 +110,11 @@ class _Printer:
         paper = pagesizes.A4 if options.paper == "a4" else pagesizes.LETTER
         self._width, self._height = pagesizes.landscape(paper) if options.landscape else paper
         across, em = self._width - 2 * _MARGIN, pdfmetrics.stringWidth("M", _REGULAR, 1)
-        wanted = document.columns.width + NUMBER_WIDTH + 1 + _SOURCE_COLUMNS[options.landscape]
-        wanted += document.bits_width()
-        self._size = min(across / wanted / em, _LARGEST_TYPE)
+        self._top = self._height - _MARGIN - _HEAD
+        widest = _SOURCE_COLUMNS[options.landscape]
+        self._size = _type_size(document, across / em, self._top - _MARGIN, widest)
         self._pitch, self._leading = self._size * em, self._size * _LEADING
         self._columns = int(across / self._pitch + 0.01)
-        self._top = self._height - _MARGIN - _HEAD
         self._canvas = Canvas(
             None, (self._width, self._height), pageCompression=1, initialFontName=_REGULAR
         )
@@ -117,10 +131,14 @@ class _Printer:
         # A link costs a PDF far more than it does HTML, so only the contents and tables have them.
         tables = [line for page in pages for line in page.lines if not line.is_source]
         linked = {run.link for line in tables for run in line.runs}
+        source_left = _MARGIN + layout.source.margin * self._pitch
+        arrows = ArrowPainter(canvas, source_left, self._top, self._pitch, self._leading)
         for number, page in enumerate(pages, 1):
             self._draw_head(page, f"page {number} of {len(pages)}")
             self._draw_bars(lines * self._green_bar)
+            self._draw_counts(page.lines if self._document.captions else ())
             self._draw_shapes(page.lines)
+            arrows.draw([line.rails for line in page.lines])
             self._draw_text(page.lines)
             self._draw_links(page.lines, linked)
             canvas.showPage()
@@ -154,6 +172,25 @@ class _Printer:
             bottom = self._top - first * self._leading - height
             across = self._width - 2 * _MARGIN + 6
             self._canvas.rect(_MARGIN - 3, bottom, across, height, stroke=0, fill=1)
+
+    def _draw_counts(self, lines: Sequence[PrintLine]) -> None:
+        """Shade the lines that ran, and put a dark tag behind the mark of those that did not."""
+        canvas, pitch, leading = self._canvas, self._pitch, self._leading
+        top = self._top
+        for heat, alike in groupby(line.heat for line in lines):
+            height = len([*alike]) * leading
+            top -= height
+            if heat:
+                canvas.setFillColor(_ink(HEAT_COLOURS[heat - 1]))
+                canvas.rect(_MARGIN - 3, top, self._width - 2 * _MARGIN + 6, height, 0, 1)
+        for row, line in enumerate(lines):
+            x, y = _MARGIN - pitch / 3, self._top - (row + 1) * leading
+            for text, role, _ in line.runs:
+                if role == "missed":
+                    canvas.setFillColor(_ink(0x334155))
+                    width = (len(text) + 2 / 3) * pitch
+                    canvas.roundRect(x, y, width, leading * 0.9, leading / 6, stroke=0, fill=1)
+                x += len(text) * pitch
 
     def _draw_shapes(self, lines: Sequence[PrintLine]) -> None:
         """Draw the tables' rules and the bars of the memory map."""
@@ -212,6 +249,20 @@ class _Printer:
 
     def _baseline(self, row: int) -> float:
         return float(self._top - row * self._leading - self._size)
+
+
+def _type_size(document: Document, across: float, down: float, source_columns: int) -> float:
+    """`across` characters of one point fill a line. A program that fits a page may be larger."""
+    margin = document.columns.width + margin_beyond_code(document)
+    size = across / (margin + source_columns)
+    if document.opens_with_contents and not document.is_long():
+        rows = [each for each in document.entries if isinstance(each, SourceRow)]
+        longest = max([_LEAST_SOURCE_COLUMNS, *[len(source_text(row)) for row in rows]])
+        columns = margin + min(longest, source_columns)
+        pages = Layout(document, columns, _MOST_LINES, "", is_typeset=True).lay_out(False)
+        lines = sum(len(page.lines) for page in pages) + _SPARE_LINES
+        size = max(size, min(across / columns, down / lines / _LEADING))
+    return min(size, _LARGEST_TYPE)
 
 
 def _pieces(runs: Sequence[Run]) -> list[tuple[_Style, str]]:

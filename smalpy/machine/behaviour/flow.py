@@ -7,7 +7,7 @@ from enum import Enum, auto
 from smalpy.assembler.target import Target
 from smalpy.cpu.table.rows import Row
 from smalpy.machine.behaviour.builder import PC, Builder
-from smalpy.machine.behaviour.instructions import Behaviour, Instruction, behaviour_of
+from smalpy.machine.behaviour.instructions import Behaviour, Instruction, behaviour_of, rows_of
 from smalpy.machine.behaviour.notation import Routine, parse_routine
 from smalpy.machine.behaviour.statements import (
     Assign,
@@ -75,19 +75,32 @@ class FlowReader:
         if not (parts := behaviour.parts(pc, cells[: behaviour.longest])):
             return None
         size = sum([part.decoded.form.size for part in parts])
-        rows = [(part.decoded.form.row, part.operands) for part in parts]
+        rows = rows_of(parts)
         following, segment, builder = pc + size & model.pc_mask, address - pc, Builder(model)
         ways = _ways(behaviour.translate(builder, pc, following, rows), builder.statements)
         if any(isinstance(each, Service) and each.name == "halt" for each in builder.statements):
             return size, [], False
-        if model.code_segment and any(
-            isinstance(each, WriteRegister) and each.slot == model.code_segment.slot
-            for each in walk(builder.statements)
-        ):
+        if self._changes_segment(builder.statements):
             ways &= {following}  # The other addresses are in a segment that is not known.
         is_call = following not in ways and self._is_call(pc, rows)
         places = sorted(ways | {following} if is_call else ways)
         return size, [segment + each for each in places], is_call or _may_stop(builder.statements)
+
+    def jumps(
+        self, pc: int, size: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
+    ) -> tuple[bool, list[int]]:
+        """Whether an instruction may jump, call or return, and the known targets of a jump."""
+        builder, following = Builder(self._behaviour.model), pc + size & self.pc_mask
+        goes_to = self._behaviour.translate(builder, pc, following, rows)
+        places = sorted(_ways(goes_to, builder.statements) - {following})
+        if places and (self._changes_segment(builder.statements) or self._is_call(pc, rows)):
+            return True, []
+        return goes_to != following, places
+
+    def _changes_segment(self, statements: Sequence[Statement]) -> bool:
+        segment = self._behaviour.model.code_segment
+        written = (each.slot for each in walk(statements) if isinstance(each, WriteRegister))
+        return segment is not None and segment.slot in written
 
     def _is_call(self, pc: int, rows: Sequence[tuple[Row, Mapping[str, int]]]) -> bool:
         builder = Builder(self._behaviour.model)

@@ -56,7 +56,11 @@ class Instruction(NamedTuple):
 
     @property
     def rows(self) -> list[tuple[Row, Mapping[str, int]]]:
-        return [(part.decoded.form.row, part.operands) for part in self.parts]
+        return rows_of(self.parts)
+
+
+def rows_of(parts: Sequence[Part]) -> list[tuple[Row, Mapping[str, int]]]:
+    return [(part.decoded.form.row, part.operands) for part in parts]
 
 
 class Site:
@@ -155,7 +159,7 @@ class Behaviour:
         function = self._functions.get(key) or self._functions.setdefault(key, self._function(key))
         following = pc + size & self.model.pc_mask
         operands = [value for part in parts for value in part.operands.values()]
-        time = _time_of(parts) if self.model.is_timed else ()
+        time = time_of(parts) if self.model.is_timed else ()
         run = partial(function, *operands, *time, pc, following)
         return Instruction(pc, following, size, parts, run, *(time or (0, 0)))
 
@@ -241,7 +245,7 @@ def _can_run(row: Row) -> bool:
     return bool(row.does) or not row.is_alias
 
 
-def _time_of(parts: Sequence[Part]) -> tuple[int, int]:
+def time_of(parts: Sequence[Part]) -> tuple[int, int]:
     """The cycles of an instruction, and those that a jump adds."""
     times = [form.cycles(codes) or (UNKNOWN_TIME,) for (form, codes, _), _, _ in parts]
     return sum(each[0] for each in times), sum(each[-1] - each[0] for each in times)

@@ -89,11 +89,9 @@ class Trial:
 
     def _by_running(self) -> Iterator[str]:
         test = self._test
-        machine, kept = start_test(
-            self._assignment, test, self._program, self._sides, counts=not test.hidden
-        )
+        machine, kept, ran = start_test(self._assignment, test, self._program, self._sides)
         stop = machine.run(test.max_steps)
-        self._ran = machine.counts
+        self._ran = () if test.hidden else ran
         if isinstance(stop, Forbidden):
             self._breach = stop.message
         complaints = [*self._bad_end(machine, stop)] or [*self._compare(machine, stop, kept)]

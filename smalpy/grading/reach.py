@@ -49,11 +49,14 @@ class Reach:
 def unmarked_addresses(linked: Linked, unreached: Sequence[Lines]) -> Iterator[int]:
     """Every address but those of some lines. A listing marks the code that is not among them."""
     assert linked.linker  # It has been run.
+    chunks = [
+        each for module in linked.linker.modules for each in linked.linker.linked_chunks(module)
+    ]
     marked = {(path, line) for path, first, last in unreached for line in range(first, last + 1)}
-    for module in linked.linker.modules:
-        for chunk in linked.linker.linked_chunks(module):
-            if _line_of(chunk) not in marked:
-                yield from range(chunk.offset, chunk.end)
+    marked &= set(map(_line_of, filter(_is_instruction, chunks)))  # A range may span some data.
+    for chunk in chunks:
+        if _line_of(chunk) not in marked:
+            yield from range(chunk.offset, chunk.end)
 
 
 def _is_instruction(chunk: Chunk) -> bool:

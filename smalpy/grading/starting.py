@@ -1,7 +1,6 @@
 """Making the machine for a test, set up and ready for its first step."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from smalpy import limits
@@ -21,6 +20,7 @@ _MARKER = 0xA5C3_E187_5A3C_1E78  # No routine leaves this in a register by chanc
 class Started(NamedTuple):
     machine: Machine
     kept: dict[str, int]  # These registers must come back with these values.
+    ran: set[int]  # As the machine runs, this gathers the addresses of the code that it reaches.
 
 
 def start_test(
@@ -31,22 +31,28 @@ def start_test(
     keeps_history: bool = False,
     follows_calls: bool = False,
     show: Callable[[bytes], None] | None = None,
-    counts: bool = False,
 ) -> Started:
     """Every call gives a machine in the same state, so a test can be run again."""
     program.bitmap_display = assignment.bitmap_display
     program.arguments = test.args
     console = Console(test.input, show, limits.GRADED_OUTPUT_BYTES)
-    machine = start_machine(program, console, keeps_history, follows_calls, counts)
+    machine = start_machine(program, console, keeps_history, follows_calls)
     machine.runs_data |= test.run_data
-    if assignment.ban.names:
-        trusted = machine.system_cells | sides.trusted
-        machine.inspect = partial(check_step, assignment.ban, program, trusted)
+    trusted = machine.system_cells | sides.trusted if assignment.ban.names else {}
+    ran: set[int] = set()
+
+    # This is called once for each instruction, whereas the machine's counts cost at every step.
+    def inspect(address: int, cells: Sequence[int]) -> None:
+        ran.update(range(address, address + len(cells)))
+        if assignment.ban.names:
+            check_step(assignment.ban, program, trusted, address, cells)
+
+    machine.inspect = inspect
     if test.randomize:
         randomize(machine)
     if test.convention:
         check_calls(machine, test.convention, bool(test.call), assignment.linked)
-    return Started(machine, _set_up(machine, test, sides))
+    return Started(machine, _set_up(machine, test, sides), ran)
 
 
 def _set_up(machine: Machine, test: Test, sides: Sides) -> dict[str, int]:

@@ -1,8 +1,10 @@
 """The lines that no test reached."""
 
 import json
+import re
 from pathlib import Path
 
+import pypdf
 import pytest
 
 from smalpy.grading.grader import Grader
@@ -91,6 +93,20 @@ def test_the_reports(graded):
     assert "sub/x.asm: 6-8, 11" in Path("r.html").read_text()
     assert "no visible test reached" in graded("8080", SIGN, tests + "hidden = true")[1]
     assert "reached" not in graded("8080", SIGN, tests, "", "--test", "test 1")[1]
+
+
+def test_the_handout_marks_only_the_students_lines(graded, write):
+    write("given.inc", "given: daa")
+    source, settings = SIGN + " include given.inc", 'supplied = ["given.inc"]'
+    graded("8080", source, f"{PLUS}[[test]]\n{USED}", settings, "--listings", "out")
+    lines = "".join(page.extract_text() for page in pypdf.PdfReader("out/sub.pdf").pages).split(
+        "\n"
+    )
+    marked = [
+        line.split()[-1] for line in lines if re.search(r"\d.*not run|not run.*[0-9A-F]{4}", line)
+    ]
+    assert marked == ["a,-1", "ret", "nop"]
+    assert any(line.endswith("daa") for line in lines)
 
 
 def test_a_long_list_is_cut_short(graded):

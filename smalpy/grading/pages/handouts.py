@@ -32,7 +32,15 @@ def feedback_pdf(assignment: Assignment, grade: Grade, linked: Linked | None, pa
         options = options._replace(counts=counts, only_unreached=True)
     title = printable(f"{assignment.title}: {grade.who}")
     document = build_document(
-        parts, assignment.target, files, "pdf", options, front, title, limits.FEEDBACK_LINES
+        parts,
+        assignment.target,
+        files,
+        "pdf",
+        options,
+        front,
+        title,
+        limits.FEEDBACK_LINES,
+        linked.read_moves if linked else None,
     )
     return write_document(document, "pdf", options)
 

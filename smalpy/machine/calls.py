@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from smalpy.machine.behaviour.flow import Flow, flow_of
@@ -20,7 +19,7 @@ class Call(NamedTuple):
     """A call that has not returned. It never changes, so a checkpoint can share it."""
 
     address: int  # Of the instruction that made it.
-    routine: int
+    start: int  # The location of the routine.
     back: int  # The location that it will return to.
     depth: int
     outer: Call | None
@@ -29,6 +28,9 @@ class Call(NamedTuple):
 
 class CallStack:
     """Calls and returns are told by their behaviour, so a table needs to say nothing of them."""
+
+    # A region keeps the registers to itself, so it cannot serve a subclass that reads them.
+    needs_steps = False
 
     def __init__(self, machine: Processor) -> None:
         self.innermost: Call | None = None
@@ -49,19 +51,24 @@ class CallStack:
         """Have a new site report where it goes, if it may call or return."""
         machine, instruction = self._machine, site.instruction
         flow = flow_of(machine.behaviour, instruction)
-        back = site.location - instruction.pc | instruction.following
+        back = site.following
 
         def run(*arguments: object) -> int:
             self.before_jump(site.address)
             machine.pc = instruction.run(*arguments)
-            if machine.location != back and flow is Flow.CALL:
-                self.enter(site.address, back)
-            elif machine.location != back:
-                self.notice_return()
+            if (location := machine.location) != back and flow is Flow.CALL:
+                self.enter(site.address, back, location)
+            elif location != back:
+                self.notice_return(location)
             return machine.pc
 
         if flow is not Flow.OTHER:
-            site.run, site.needs_step = run, True
+            site.run, site.calls, site.returns = run, flow is Flow.CALL, flow is Flow.RETURN
+            site.needs_step |= self.needs_steps
+
+    def routine_of(self, call: Call) -> int:
+        """The address of the routine that was called."""
+        return self._machine.program_address(self._machine.model.address_of(call.start))
 
     def before_jump(self, address: int | None) -> None:
         """A call or a return may come next, from an instruction or else from the system."""
@@ -69,19 +76,20 @@ class CallStack:
     def notice_interrupt(self) -> None:
         """The innermost call is a handler, or has been broken into by one."""
 
-    def enter(self, address: int, back: int) -> None:
+    def enter(self, address: int, back: int, start: int) -> None:
         """The machine has just come to the start of a routine."""
-        outer = self.innermost if self.depth < _DEEPEST else None
-        depth = outer.depth + 1 if outer else 1
-        self.innermost = Call(address, self._machine.next_address, back, depth, outer)
+        outer = self.innermost
+        outer = outer if outer and outer.depth < _DEEPEST else None
+        fields = address, start, back, outer.depth + 1 if outer else 1, outer, None
+        self.innermost = tuple.__new__(Call, fields)  # `Call(...)` would take twice as long.
 
-    def notice_return(self) -> None:
-        """The machine has jumped to an address that it worked out, which may be a return."""
-        location = self._machine.location
-        for call in islice(self, _MOST_UNWOUND):
-            if call.back == location:
-                self.leave(call)
-                return
+    def notice_return(self, location: int) -> None:
+        """The machine has jumped to a location that it worked out, which may be a return."""
+        call, unwound = self.innermost, 1
+        while call and call.back != location:
+            call, unwound = call.outer if unwound < _MOST_UNWOUND else None, unwound + 1
+        if call:
+            self.leave(call)
 
     def leave(self, call: Call) -> None:
         """A call has returned, and any inside it have ended with it."""

@@ -58,6 +58,8 @@ class _Ledger(NamedTuple):
 class _CheckedCalls(CallStack):
     """A tail call is a jump, so what it goes to is checked as part of the routine that made it."""
 
+    needs_steps = True
+
     def __init__(self, machine: Machine, convention: Convention, trusted: Collection[str]) -> None:
         super().__init__(machine)
         self._convention = convention
@@ -116,8 +118,8 @@ class _CheckedCalls(CallStack):
     def before_jump(self, address: int | None) -> None:
         self._before, self._jumper = self._values(), address
 
-    def enter(self, address: int, back: int) -> None:
-        super().enter(address, back)
+    def enter(self, address: int, back: int, start: int) -> None:
+        super().enter(address, back, start)
         # What the system calls is the main program, which has no caller's values to keep.
         is_main = self._jumper is not None and not self._machine.program.is_users(self._jumper)
         self._keep(_Ledger(self._before, self._values(), {}, self._all if is_main else frozenset()))
@@ -167,7 +169,8 @@ class _CheckedCalls(CallStack):
     def _breach(self, call: Call, name: str, writer: int) -> str:
         written, offset = self._machine.written, self._convention[name]
         # The names in a trusted file are private, so the routine is then known by the culprit.
-        routine = self._label_before(call.routine if self._is_blamed(call.routine) else writer)
+        start = self.routine_of(call)
+        routine = self._label_before(start if self._is_blamed(start) else writer)
         duty = f"keep {name}"
         if offset:
             duty = f"return with {name} {'higher' if offset > 0 else 'lower'} by {abs(offset)}"

@@ -165,7 +165,7 @@ class Machine(Processor):
             if self.location == location:
                 self.served = self.steps, location
             elif self.calls:
-                self.calls.notice_return()
+                self.calls.notice_return(self.location)
 
     # Going back
 
@@ -281,7 +281,7 @@ class Machine(Processor):
             self.calls.before_jump(None)
         self.pc, self.stop = self.behaviour.call(back, address, *self.arguments), None
         if self.calls:
-            self.calls.enter(back, self.location - self.pc | back)
+            self.calls.enter(back, self.location - self.pc | back, self.location)
 
     def _edit(self) -> None:
         self._take_back_wait()

@@ -206,7 +206,7 @@ class Processor:
         self.pc = self.behaviour.interrupt(vector, self.pc, *self.arguments)
         if self.calls:
             if comes_back:
-                self.calls.enter(address, back)
+                self.calls.enter(address, back, self.location)
             self.calls.notice_interrupt()
 
     def interrupt_after(self, steps: int, vector: int) -> None:

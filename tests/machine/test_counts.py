@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support import ROOT
 
 import smalpy
 from smalpy.errors import SmalpyError
@@ -139,7 +140,8 @@ def test_run_reports_its_total(cli, write):
     assert f"in {total:,} cycles" in cli("run", "-t", "8080", "x.asm", "--cycles").err
 
 
-def test_run_writes_what_the_library_does(cli, write, tmp_path):
+def test_run_writes_what_the_library_does(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     write("x.asm", NESTED)
     assert cli("run", "-t", "8080", "x.asm", "-l", "x.l", "-l", "x.pdf", "-l", "x.html").status == 0
     machine = smalpy.load("x.asm", target="8080", counts=True)
@@ -147,6 +149,19 @@ def test_run_writes_what_the_library_does(cli, write, tmp_path):
     assert (tmp_path / "x.l").read_bytes() == machine.write_listing()
     assert (tmp_path / "x.pdf").read_bytes().startswith(b"%PDF")
     assert "seldom" in (tmp_path / "x.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("files", "line", "count"),
+    [
+        ("8080/powers.asm", "ani     0fh", 16),
+        XX
+    ],
+)
+def test_the_listing_shows_each_lines_count(cli, files, line, count):
+    done = cli("run", *[ROOT / "listings" / name for name in files.split()], "--input=", "-l", "-")
+    before, _ = next(each for each in done.out.decode().splitlines() if line in each).split(line)
+    assert str(count) in before.split()
 
 
 @pytest.mark.parametrize("text", ["again: jmp again", "in 5", "mvi q,1"])

@@ -98,6 +98,31 @@ def test_a_line_without_code(debug):
     assert "no instruction at line 10 or after" in err
 
 
+CALLS_IN_A_LOOP = """\
+        org 100h
+        call work
+        call work
+        call work
+        hlt
+work:   lxi b,9000
+again:  call leaf
+        dcx b
+        mov a,b
+        ora c
+        jnz again
+        ret
+leaf:   inx d
+        ret
+"""
+
+
+def test_calls_are_followed_in_compiled_code(debug):
+    commands = "next 2; p DE; step 35003; where; finish; next 7; p DE; finish; p DE; where"
+    out, _ = debug("8080", CALLS_IN_A_LOOP, commands)
+    assert values(out) == [18000, 23002, 27000]
+    assert "(in leaf)" in out.lower() and out.count("#1 ") == 1
+
+
 def test_next_and_finish_over_recursion(debug):
     commands = "n; s; n; n; p C; p B; restart; b 7; c; d; where; finish; p C; finish; p C"
     out, _ = debug("8080", RECURSIVE, commands)

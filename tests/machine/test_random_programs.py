@@ -29,8 +29,8 @@ def eager(monkeypatch):
     monkeypatch.setattr(timeline, "_INTERVAL", 50)
 
 
-def new_machine(program):
-    machine = Machine(program, Console(b"12 5A\n" * 50), keeps_history=True, counts=True)
+def new_machine(program, follows_calls=False):
+    machine = Machine(program, Console(b"12 5A\n" * 50), True, follows_calls, counts=True)
     machine.runs_data = True
     return machine
 
@@ -84,6 +84,7 @@ def state_of(machine):
         "steps": machine.steps,
         "cycles": machine.cycles,
         "counts": machine.counts,
+        "calls": [call[:4] for call in machine.calls or ()],
         "memory": dict(machine.memory.units),
         "output": bytes(machine.console.output),
         "screen": machine.screen(),
@@ -96,7 +97,7 @@ def state_of(machine):
 @pytest.mark.parametrize("name", TARGETS)
 def test_regions_agree_with_single_steps(name, seed):
     program = random_program(name, seed)
-    compiled, single = new_machine(program), new_machine(program)
+    compiled, single = (new_machine(program, follows_calls=seed % 2) for _ in range(2))
     rngs = {compiled: random.Random(seed), single: random.Random(seed)}
     for _ in range(ROUNDS):
         compiled.step(STEPS)

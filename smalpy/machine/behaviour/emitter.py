@@ -14,7 +14,6 @@ from smalpy.machine.behaviour.statements import (
     Assign,
     Checked,
     Elapse,
-    Exit,
     Fail,
     If,
     Load,
@@ -158,8 +157,6 @@ class Emitter:
             case Loop():
                 with self.indented(f"for {node.index.name} in m.rounds({text(node.count)}):"):
                     self._block(node.body)
-            case Exit():
-                self._exit(node)
 
     def _write_unit(self, node: Store) -> None:
         unit, value = self.text(node.unit, is_repeated=True), self.text(node.value)
@@ -170,9 +167,6 @@ class Emitter:
             mask = self.text(node.mask)
             self.line(f"if {unit} in W: M[{unit}] = M[{unit}] & ~{mask} | {value}")
             self.line(f"else: {self._store}({unit}, {value}, {mask})")
-
-    def _exit(self, node: Exit) -> None:
-        raise NotImplementedError  # Only a region has exits.
 
     def _listed(self, terms: Sequence[Term]) -> str:
         return ", ".join([self.text(term) for term in terms])

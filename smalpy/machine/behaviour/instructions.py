@@ -73,9 +73,15 @@ class Site:
         self.run = instruction.run
         self.successors: dict[int, int] = {}  # How often each location has come next.
         self.is_special = False  # Whether a hook or a breakpoint comes before it.
+        self.calls = self.returns = False  # Whether it may, where the run follows calls.
         self.needs_step = False  # Whether it does something that a region cannot.
         self.region: Region | None = None  # One that can be entered here.
         self.held_by: list[Region] = []
+
+    @property
+    def following(self) -> int:
+        """The location after it."""
+        return self.location - self.instruction.pc | self.instruction.following
 
     def addresses(self) -> Iterator[int]:
         """Where each part starts. A listing may show a prefix on a line of its own."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from smalpy.machine.behaviour.emitter import Emitter
 from smalpy.machine.behaviour.instructions import UNKNOWN_TIME, Behaviour, Site
-from smalpy.machine.behaviour.statements import Exit
+from smalpy.machine.behaviour.statements import Exit, Follow, Statement
 from smalpy.machine.behaviour.terms import Node, Term
 from smalpy.machine.behaviour.traces import Trace
 from smalpy.machine.tally import Tally
@@ -115,6 +115,24 @@ class _RegionEmitter(Emitter):
         """The changed registers, less those that the next trace would only overwrite."""
         dead = self._dead.get(way.location, ()) if isinstance(way.location, int) else ()
         return {register: term for register, term in way.registers.items() if register not in dead}
+
+    def _statement(self, node: Statement) -> None:
+        match node:
+            case Exit():
+                self._exit(node)
+            case Follow():
+                self._follow(node)
+            case _:
+                super()._statement(node)
+
+    def _follow(self, node: Follow) -> None:
+        location = self.text(node.location)
+        with self.indented(f"if {location} != {node.following}:"):
+            if node.call_at is not None:
+                self.line(f"m.calls.enter({node.call_at}, {node.following}, {location})")
+            else:
+                self.line(f"m.calls.notice_return({location})")
+                self.line("if m.pending: raise m.pending")  # A debugger was waiting for it.
 
     def _exit(self, node: Exit) -> None:
         uses = self._uses

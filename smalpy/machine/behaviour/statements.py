@@ -131,6 +131,18 @@ class Loop(Statement):
         return [self.count]
 
 
+class Follow(Statement):
+    """In a trace, tell the chain of calls where an instruction has gone, if it has jumped."""
+
+    def __init__(self, location: Term, following: int, call_at: int | None) -> None:
+        self.location = location
+        self.following = following
+        self.call_at = call_at  # The address of a call. With None, it may be a return.
+
+    def terms(self) -> Sequence[Term]:
+        return [self.location, self.location]
+
+
 class Exit(Statement):
     """Leave a trace if `test` holds. Only then are the changed registers' values needed."""
 

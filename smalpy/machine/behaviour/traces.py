@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
 from smalpy.machine.behaviour.builder import JUMPED, Builder
 from smalpy.machine.behaviour.instructions import Behaviour, Instruction, Site
-from smalpy.machine.behaviour.statements import Exit, Statement, walk
+from smalpy.machine.behaviour.statements import Exit, Follow, Statement, walk
 from smalpy.machine.behaviour.terms import CHOICE, Node, Term, nodes_in
 
 _LONGEST = 48
@@ -87,6 +87,9 @@ class Trace:
         if self._segment:
             upper = terms.binary("<<", builder.values[self._segment.slot], behaviour.model.pc_bits)
             location = terms.binary("|", upper, location)
+        if site.calls or site.returns:
+            call_at = site.address if site.calls else None
+            builder.statements.append(Follow(location, site.following, call_at))
         jumped = builder.values.pop(JUMPED, 0)
         before = builder.values[self._clock]
         self._elapse(before, instruction, jumped)

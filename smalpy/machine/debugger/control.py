@@ -160,10 +160,12 @@ class Debugger:
     def _return_to(self, depth: int, limit: int) -> Stop | None:
         """It is the depth that tells, since a recursive call returns to the same address."""
         returned = Pause(Reason.BREAK, "returned")
+        machine, first = self.machine, self.machine.steps
 
         def pause_if_out() -> None:
-            if self.calls.depth <= depth and not self.machine.pending:
-                self.machine.pause(returned)
+            # A replay may pass returns that came before this move began.
+            if self.calls.depth <= depth and machine.steps >= first and not machine.pending:
+                machine.pause(returned)
 
         self.calls.on_return = pause_if_out
         try:

@@ -178,12 +178,12 @@ class Views:
 
     def where(self) -> Iterator[str]:
         """Of a very long chain, only the two ends are shown."""
-        calls = [*self._debugger.calls]
+        calls, routine_of = [*self._debugger.calls], self._debugger.calls.routine_of
         addresses = [self._debugger.machine.next_address, *[call.address for call in calls]]
         hidden = range(_MOST_CALLS // 2, len(addresses) - _MOST_CALLS // 2)
         for level, address in enumerate(addresses):
             if level not in hidden:
-                routine = calls[level].routine if level < len(calls) else None
+                routine = routine_of(calls[level]) if level < len(calls) else None
                 name = "" if routine is None else self._labels.get(routine, self.address(routine))
                 yield f"#{level}  {self._instruction(address)}" + f"  (in {name})" * bool(name)
             elif level == hidden.start:

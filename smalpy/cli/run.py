@@ -33,6 +33,8 @@ _HARMLESS = "\n\r\t\b\a"
 
 def run_program(options: Namespace) -> int:
     found = _find_program(options, "all" if options.listings else "none")
+    if options.cycles:
+        found.target.cpu.require_times(found.target.name)
     write_listings = _listing_writer(found, options)
     program = _ready_program(found, options)
     if program is None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from smalpy.assembler.target import Target
 from smalpy.diagnostics.diagnostic import tally
 from smalpy.diagnostics.render import printable
-from smalpy.errors import UsageError
 from smalpy.listing.abridging import abridged
 from smalpy.listing.bit_fields import BitFields
 from smalpy.listing.clock import listing_time
@@ -37,11 +36,8 @@ def build_document(
     Cycles and arrows need `read_moves`.
     """
     options.check()
-    if options.cycles and not any(row.cycles for row in target.cpu.rows):
-        raise UsageError(
-            f"--cycles needs the instructions' times, and the table of {target.name} gives none; "
-            "a row gives its time with the key cycles"
-        )
+    if options.cycles:
+        target.cpu.require_times(target.name)
     folds = (
         medium == "html" and sum(len(p.assembly.transcript.rows) for p in parts) < _MOST_FOLDED_ROWS
     )

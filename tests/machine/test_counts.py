@@ -92,6 +92,15 @@ def test_a_prefix_on_its_own_line_counts_with_its_instruction():
     assert machine.counts[0x103] == machine.counts[0x104] == 1 and machine.cycles is None
 
 
+def test_code_that_is_reached_through_another_segment_counts_at_its_own_address():
+    machine = ran(
+        "org 100h|mov ax,cs|inc ax|push ax|mov ax,there-16|push ax|retf|"
+        "there: mov cx,9000|again: dec cx|jnz again|mov ah,4ch|int 21h",
+        "x86",
+    )
+    assert machine.stop == "halted" and machine.counts[0x10C] == 9000
+
+
 def test_counts_must_be_asked_for():
     machine = smalpy.load(text=NESTED, target="8080")
     machine.run()
@@ -155,7 +164,10 @@ def test_run_writes_what_the_library_does(cli, write, tmp_path, monkeypatch):
     ("files", "line", "count"),
     [
         ("8080/powers.asm", "ani     0fh", 16),
-        XX
+        ("8088/count.asm", "service 2", 9),
+        ("hawk/main.a hawk/gcd.a", "BLT     LESS", 11),
+        ("hack/triangle.asm", "M=1", 1),
+        ("lc3/shout.asm", "BRz     DONE", 13),
     ],
 )
 def test_the_listing_shows_each_lines_count(cli, files, line, count):
@@ -190,6 +202,7 @@ def test_ctrl_c_keeps_the_counts_so_far(monkeypatch):
         (["x.asm", "-l", "x.asm"], "would replace the input"),
         (["x.asm", "-l", "part.txt"], "would replace the input"),
         (["x.asm", "-l", "-", "--json"], "only one thing"),
+        (["x.com", "-t", "x86", "--cycles"], "needs the instructions' times"),
         (["x.com", "-l", "x.l"], "needs the program's source"),
     ],
 )

@@ -14,6 +14,7 @@ from smalpy.cpu.table.fields import tokens_of
 from smalpy.cpu.table.patterns import PLACEHOLDER, OperandTypes
 from smalpy.cpu.table.rows import Row
 from smalpy.cpu.table.timing import read_timing
+from smalpy.errors import UsageError
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import Item, offset_of
 
@@ -69,6 +70,17 @@ class Cpu:
             if pattern not in rows:
                 times.fail_unknown("row", f'"{pattern}"', [f'"{each}"' for each in rows])
             rows[pattern].timing = read_timing(times, pattern)
+
+    @cached_property
+    def is_timed(self) -> bool:
+        return any(row.cycles for row in self.rows)
+
+    def require_times(self, target_name: str) -> None:
+        if not self.is_timed:
+            raise UsageError(
+                f"--cycles needs the instructions' times, and the table of {target_name} gives "
+                "none; a row gives its time with the key cycles"
+            )
 
     def refusal(self, name: str, shapes: tuple[str, ...]) -> str | None:
         """Why the table turns down an instruction of this kind, if it says."""

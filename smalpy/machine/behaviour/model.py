@@ -17,7 +17,7 @@ class Model:
     def __init__(self, target: Target) -> None:
         self.section = machine = target.machine
         self.cpu, self.syntax = target.cpu, target.syntax
-        self.is_timed = any(row.cycles for row in self.cpu.rows)
+        self.is_timed = self.cpu.is_timed
         self.registers = Registers(target.registers)
         self.system = system_named(machine.choice("system", SYSTEMS, "plain"))
         self.services = services_of(self.system)

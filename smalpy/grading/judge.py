@@ -95,6 +95,7 @@ class Trial:
         if isinstance(stop, Forbidden):
             self._breach = stop.message
         complaints = [*self._bad_end(machine, stop)] or [*self._compare(machine, stop, kept)]
+        complaints += self._about_cycles(machine.cycles, stop)
         if complaints:
             yield from complaints
             yield from self._wording.set_up(self._assignment.register_bits)
@@ -126,10 +127,16 @@ class Trial:
         if wrongs:
             yield from self._with_writers(machine, wrongs)
         yield from compare_screen(test.screen, machine)
-        if test.max_cycles and machine.cycles is None:
-            yield "the cycles cannot be counted, as the CPU's table lacks those of a step that ran"
-        elif test.max_cycles and (cycles := machine.cycles or 0) > test.max_cycles:
-            yield f"the run may take {test.max_cycles:,} cycles, but took {cycles:,}"
+
+    def _about_cycles(self, cycles: int | None, stop: Stop) -> Iterator[str]:
+        most = self._test.max_cycles
+        if cycles is None:
+            if most:
+                yield "the cycles cannot be counted: the CPU's table has none for a step that ran"
+        elif 0 < most < cycles:
+            yield f"the run may take {most:,} cycles, but took {cycles:,}"
+        elif stop.reason is Reason.STEP_LIMIT:
+            yield f"the run had taken {cycles:,} cycles"
 
     def _with_writers(self, machine: Machine, wrongs: Sequence[_Wrong]) -> Iterator[str]:
         holders = [wrong.holder for wrong in wrongs]

@@ -205,6 +205,14 @@ def test_a_limit_on_cycles(graded):
         assert "the run may take 3,016 cycles, but took 3,017" in text
 
 
+def test_a_run_that_is_stopped_gives_its_cycles(graded):
+    source, test = " org 100h|l: jmp l", "max_steps = 100\n"
+    assert "the run had taken 1,000 cycles" in graded("8080", source, test)[1]
+    assert (
+        "may take 50 cycles, but took 1,000" in graded("8080", source, test + "max_cycles = 50")[1]
+    )
+
+
 def test_a_limit_on_cycles_that_cannot_hold(graded):
     cause = "the table of lc3 gives no cycles"
     assert f"a.toml:5: test 1: {cause}" in graded("lc3", "", "max_cycles = 9")[1]

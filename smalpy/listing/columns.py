@@ -34,6 +34,10 @@ class CodeColumns:
             self.fields = self._word_fields if target.lists_words else self._cell_fields
         self._real = RealInstructions(target) if target.lists_words else None
         self._formats = [f"%0{self._digits * width}X " for width in range(WIDEST_ITEM + 1)]
+        self._row_formats = [
+            f"%0{self.address_digits}X " + f" %0{self._digits}X" * cells
+            for cells in range(target.listed_cells + 1)
+        ]
         absolute = [f" {each}" for each in self._formats]
         self._texts = ItemTexts(absolute, target.cpu.cell, self._relocatable_text)
 
@@ -127,19 +131,17 @@ class CodeColumns:
         return "+" + self._texts[width, value[0]][1:]
 
     def _cell_fields(self, chunks: Sequence[Chunk]) -> list[str]:
-        rows: list[tuple[int, list[int]]] = []
-        most = self._target.listed_cells
+        spans: list[tuple[int, list[int]]] = []
         for chunk in chunks:
-            for address, cell in enumerate(self._target.cpu.cells_of(chunk.items), chunk.offset):
-                if (
-                    not rows
-                    or len(rows[-1][1]) == most
-                    or rows[-1][0] + len(rows[-1][1]) != address
-                ):
-                    rows.append((address, []))
-                rows[-1][1].append(cell)
-        cell_format = self._formats[1]
-        return [
-            f"{address:0{self.address_digits}X}  {''.join([cell_format % c for c in cells])}"[:-1]
-            for address, cells in rows
-        ] or [""]
+            cells = self._target.cpu.cells_of(chunk.items)
+            if spans and spans[-1][0] + len(spans[-1][1]) == chunk.offset:
+                spans[-1][1].extend(cells)
+            elif cells:
+                spans.append((chunk.offset, cells))
+        most = self._target.listed_cells
+        fields = []
+        for address, cells in spans:
+            for start in range(0, len(cells), most):
+                row = cells[start : start + most]
+                fields.append(self._row_formats[len(row)] % (address + start, *row))
+        return fields or [""]

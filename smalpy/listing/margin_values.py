@@ -27,11 +27,9 @@ class MarginValues:
 
     def beside(self, line: Line) -> str:
         """The text for the code column. It is empty if the line has code, or nothing to show."""
-        if any(chunk.items for chunk in line.chunks):
-            return ""
         place = line.place
         value = self._values.get(place, self._addresses.get(place))
-        if value is None:
+        if value is None or any(chunk.items for chunk in line.chunks):
             return ""
         offset, base = split(self._relocate(value))
         if place not in self._values:

@@ -55,6 +55,8 @@ class Part:
     def caller(self, place: Place) -> tuple[Place, int]:
         """The line of a file that a place is part of, and how many macros lie between."""
         frame, unknown = place[0], []
+        if frame.block.macro is None:
+            return place, 0
         while frame.block.macro is not None and frame.parent and frame not in self._callers:
             unknown.append(frame)
             frame = frame.parent
@@ -79,7 +81,8 @@ class Part:
     def choose_lines(self, options: ListingOptions, folds: bool, prefix: str) -> None:
         """Choose the lines to list. With `folds`, all expansions are kept, to be shown folded."""
         asked = self._select(options)
-        lines = self._select(options._replace(macros=True)) if folds else asked
+        has_more = folds and any(row[0].depth for row in self.assembly.transcript.rows)
+        lines = self._select(options._replace(macros=True)) if has_more else asked
         places = {line.place for line in asked}
         self._lines = [(line, f"{prefix}{n}", line.place in places) for n, line in enumerate(lines)]
         self.anchors = {}
@@ -118,6 +121,7 @@ class Part:
         colourist = Colourist(self.assembly)
         used_at = uses_by_column(self.assembly)
         symbols, pool = self.assembly.symbols.entries, self.assembly.symbols.pool
+        comment_marks = self.assembly.target.syntax.comment_marks
         reading: Frame | None = None
         files_seen: set[Frame] = set()
 
@@ -140,7 +144,6 @@ class Part:
                 if control.kind == "subtitle" and control.text:
                     yield Heading(f"{anchor}s{control.position}", printable(control.text), 1)
             highlights = colourist.highlights(line.frame.statements[line.index])
-            comment_marks = self.assembly.target.syntax.comment_marks
             runs = source_runs(line.text, highlights, link, comment_marks)
             if self._is_skipped(line):
                 runs = [run._replace(role="faint") for run in runs]

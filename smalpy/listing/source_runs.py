@@ -15,24 +15,32 @@ def source_runs(
 ) -> list[Run]:
     """`link_of` gives the anchor where the name at a column is defined, if there is one."""
     text = line.replace("\f", " ").rstrip()
-    runs: list[Run] = []
-    column = width = 0
-    for start, end, role, name in [
-        *highlights,
-        (len(text), len(text), "plain", ""),
-    ]:
-        between = text[column:start]
-        # In Digital Research's syntax, a line that starts with a star is a comment too.
-        is_comment = between.lstrip()[:1] == "*" or any(mark in between for mark in comment_marks)
-        pieces: list[tuple[str, Role, str]] = [
-            (between, "comment" if is_comment else "plain", ""),
-            (text[max(start, column) : end], role, link_of(name, start) if name else ""),
-        ]
-        for piece, piece_role, link in pieces:
-            if "\t" in piece:
-                piece = (" " * (width % 8) + piece).expandtabs()[width % 8 :]
-            if piece:
-                runs.append(Run(printable(piece), piece_role, link))
-                width += len(piece)
-        column = max(end, column)
+    pieces: list[tuple[str, Role, str]] = []
+    column = 0
+    for start, end, role, name in highlights:
+        if column < start and (between := text[column:start]):
+            pieces.append((between, _role_between(between, comment_marks), ""))
+        if piece := text[start if column < start else column : end]:
+            pieces.append((piece, role, link_of(name, start) if name else ""))
+        if column < end:
+            column = end
+    if rest := text[column:]:
+        pieces.append((rest, _role_between(rest, comment_marks), ""))
+    runs = []
+    width = 0
+    for piece, piece_role, link in pieces:
+        if not piece.isprintable():
+            piece = printable((" " * (width % 8) + piece).expandtabs()[width % 8 :])
+        runs.append(Run(piece, piece_role, link))
+        width += len(piece)
     return runs
+
+
+def _role_between(text: str, comment_marks: Sequence[str]) -> Role:
+    """The role of text that lies outside every highlight."""
+    if words := text.lstrip():
+        for mark in comment_marks:
+            if mark in words:
+                return "comment"
+    # In Digital Research's syntax, a line that starts with a star is a comment too.
+    return "comment" if words[:1] == "*" else "plain"

@@ -2,37 +2,16 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import groupby
 
 import jinja2
 
-from smalpy.listing.columns import STEP_MARK
-from smalpy.listing.model import (
-    HEAT_COLOURS,
-    Document,
-    Entry,
-    SourceRow,
-    bar_stretches,
-    number_text,
-    source_text,
-)
-from smalpy.listing.rails import NO_RAILS, Rails, folded
+from smalpy.listing.model import HEAT_COLOURS, Document, Entry, SourceRow, Table
+from smalpy.listing.writers.html_arrows import arrow_rules
+from smalpy.listing.writers.html_rows import RowWriter, marked_up
 from smalpy.version import VERSION
 
 _DEEPEST_FOLD = 8  # Browsers limit how deep elements nest, and recursion can go far deeper.
-
-
-class _Event(NamedTuple):
-    """An entry by its kind, with a `fold` for a call and an `unfold` where its expansion ends."""
-
-    kind: str
-    entry: Entry | None = None
-    code: str = ""
-    steps: Sequence[tuple[str, str]] = ()
-    # The numbers of the arrows' styles: beside the row, under it, and beside it while it is shut.
-    arrows: Sequence[int] = ()
-    shut: str = ""  # The code that a fold shows while it is shut.
-    is_open: bool = False
 
 
 def template(module_path: str, name: str) -> jinja2.Template:
@@ -47,61 +26,47 @@ def template(module_path: str, name: str) -> jinja2.Template:
 
 
 def write_html(document: Document) -> bytes:
-    styles = {NO_RAILS: 0}
-    events = list(_events(document, styles))
+    writer = RowWriter(document)
+    blocks = list(_blocks(document, writer))  # This also collects the arrows' styles.
     page = template(__file__, "listing.html").render(
         document=document,
-        bits_width=document.bits_width(),
-        events=events,
-        arrow_styles=styles,
+        blocks=blocks,
+        bits_width=writer.bits_width,
+        arrow_rules="\n".join(arrow_rules(writer.arrow_styles)),
         heat_colours=HEAT_COLOURS,
-        number_text=number_text,
-        bar_stretches=bar_stretches,
-        step_mark=STEP_MARK,
         version=VERSION,
     )
     return page.encode()
 
 
-def _events(document: Document, styles: dict[Rails, int]) -> Iterator[_Event]:
-    """Each different picture of arrows is given a number in `styles`."""
-    entries, columns = document.entries, document.columns
-    ends: list[int] = []
-
-    def style(rails: Rails) -> int:
-        return styles.setdefault(rails, len(styles))
-
-    for index, entry in enumerate(entries):
-        while ends and ends[-1] == index:
-            ends.pop()
-            yield _Event("unfold")
-        if not isinstance(entry, SourceRow):
-            yield _Event(type(entry).__name__, entry)
-            continue
-        inside = _expansion(entries, index, entry.depth) if len(ends) < _DEEPEST_FOLD else []
-        chunks = () if entry.bits else entry.chunks
-        steps = columns.steps(chunks, source_text(entry)) if chunks and not inside else []
-        code = entry.bits[0].code if entry.bits else entry.value
-        if chunks and not (code or steps):
-            code = "\n".join(columns.folded_fields(chunks))
-        arrows = [style(entry.rails), style(entry.rails.passing()) if steps or entry.bits else 0]
-        if inside:
-            ends.append(index + 1 + len(inside))
-            rows = entry, *inside
-            shut = "\n".join(columns.folded_fields([each for row in rows for each in row.chunks]))
-            arrows.append(style(folded([row.rails for row in rows])))
-            is_open = any(row.is_asked_for for row in inside)
-            yield _Event("fold", entry, code, (), arrows, shut or code, is_open)
+def _blocks(document: Document, writer: RowWriter) -> Iterator[tuple[str, Entry | None, str]]:
+    """Each entry with its kind and the markup of its rows. Adjacent lines of source come as one."""
+    for kind, entries in groupby(document.entries, type):
+        if kind is SourceRow:
+            rows = [each for each in entries if isinstance(each, SourceRow)]
+            yield "source", None, writer.captions() + "".join(_source(rows, writer))
         else:
-            yield _Event("row", entry, code, steps, arrows)
-    yield from [_Event("unfold")] * len(ends)
+            for entry in entries:
+                yield kind.__name__, entry, _table_rows(entry) if isinstance(entry, Table) else ""
 
 
-def _expansion(entries: Sequence[Entry], index: int, depth: int) -> list[SourceRow]:
-    rows = []
-    for position in range(index + 1, len(entries)):
-        entry = entries[position]
-        if not isinstance(entry, SourceRow) or entry.depth <= depth:
-            break
-        rows.append(entry)
-    return rows
+def _table_rows(table: Table) -> str:
+    cells = ("</td><td>".join([marked_up(cell, " ") for cell in row]) for row in table.rows)
+    return "".join([f"<tr><td>{each}</td></tr>\n" for each in cells])
+
+
+def _source(rows: Sequence[SourceRow], writer: RowWriter) -> Iterator[str]:
+    """Each macro call is a fold that holds its expansion."""
+    ends: list[int] = []
+    for index, row in enumerate(rows):
+        end = index + 1
+        while len(ends) < _DEEPEST_FOLD and end < len(rows) and rows[end].depth > row.depth:
+            end += 1
+        if end > index + 1:
+            ends.append(end)
+            yield writer.fold(row, rows[index + 1 : end])
+        else:
+            yield writer.row(row)
+        while ends and ends[-1] == index + 1:
+            ends.pop()
+            yield "</details>\n"

@@ -11,7 +11,6 @@ import pymupdf_fonts
 from reportlab.lib import pagesizes
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
 
 from smalpy.listing.layout import Layout, Page
 from smalpy.listing.model import (
@@ -27,6 +26,7 @@ from smalpy.listing.options import ListingOptions
 from smalpy.listing.print_lines import PrintLine
 from smalpy.listing.source_lines import margin_beyond_code
 from smalpy.listing.writers.pdf_arrows import ArrowPainter
+from smalpy.listing.writers.pdf_links import LinkingCanvas
 from smalpy.version import VERSION
 
 _REGULAR, _BOLD, _ITALIC = "cascadia", "cascadiab", "cascadiai"
@@ -115,7 +115,7 @@ class _Printer:
         self._size = _type_size(document, across / em, self._top - _MARGIN, widest)
         self._pitch, self._leading = self._size * em, self._size * _LEADING
         self._columns = int(across / self._pitch + 0.01)
-        self._canvas = Canvas(
+        self._canvas = LinkingCanvas(
             None, (self._width, self._height), pageCompression=1, initialFontName=_REGULAR
         )
 
@@ -148,9 +148,10 @@ class _Printer:
     def _draw_head(self, page: Page, number: str) -> None:
         canvas, document = self._canvas, self._document
         right, y = self._width - _MARGIN, self._height - _MARGIN - 8
+        subtitle = "" if page.subtitle == document.title else page.subtitle
         rows = (
             (document.title, _BOLD, 11, number),
-            (page.subtitle, _REGULAR, 8, f"{document.summary}    {document.date} {document.time}"),
+            (subtitle, _REGULAR, 8, f"{document.summary}    {document.date} {document.time}"),
         )
         for left, font, size, note in rows:
             note = note[-90:].translate(self._glyphs[_REGULAR])
@@ -244,7 +245,7 @@ class _Printer:
             for run in () if line.is_source else line.runs:
                 end = x + len(run.text) * self._pitch
                 if run.link:
-                    canvas.linkAbsolute("", run.link, (x, y - 2, end, y + self._size), thickness=0)
+                    canvas.add_link(run.link, (x, y - 2, end, y + self._size))
                 x = end
 
     def _baseline(self, row: int) -> float:

@@ -30,9 +30,15 @@ class Flow(Enum):
 
 
 def flow_of(behaviour: Behaviour, instruction: Instruction) -> Flow:
+    return flow_of_rows(behaviour, instruction.pc, instruction.rows)
+
+
+def flow_of_rows(
+    behaviour: Behaviour, this: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
+) -> Flow:
     builder = Builder(behaviour.model)
     following = builder.terms.variable(0, behaviour.model.pc_mask)
-    pc = behaviour.translate(builder, instruction.pc, following, instruction.rows)
+    pc = behaviour.translate(builder, this, following, rows)
     if pc is following:
         return Flow.OTHER
     statements = [*walk(builder.statements)]
@@ -89,11 +95,11 @@ class FlowReader:
     def jumps(
         self, pc: int, size: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
     ) -> tuple[bool, list[int]]:
-        """Whether an instruction may jump, call or return, and the known targets of a jump."""
+        """Whether an instruction may go elsewhere than to the next, and where, if known."""
         builder, following = Builder(self._behaviour.model), pc + size & self.pc_mask
         goes_to = self._behaviour.translate(builder, pc, following, rows)
         places = sorted(_ways(goes_to, builder.statements) - {following})
-        if places and (self._changes_segment(builder.statements) or self._is_call(pc, rows)):
+        if self._changes_segment(builder.statements):
             return True, []
         return goes_to != following, places
 

@@ -30,7 +30,7 @@ lint: .venv/ready
 
 listings: .venv/ready
 	.venv/bin/python listings/rebuild.py
-	-pdftoppm -png -r 80 -singlefile listings/8080/powers.pdf docs/page
+	-pdftoppm -png -r 200 -x 70 -y 80 -W 1560 -H 815 -singlefile listings/lc3/ones.pdf docs/page
 
 clean:
 	rm -rf .venv .venv-demo .venv-compiled build dist *.egg-info

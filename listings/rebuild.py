@@ -1,4 +1,4 @@
-"""Print every example's listing beside it, and one as a PDF: `make listings`."""
+"""Print every example's listing beside it, and two as PDF: `make listings`."""
 
 import contextlib
 import os
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import smalpy
+from smalpy.cli.main import main
 
 EPOCH = "1798891200"  # A fixed date, so that a listing changes only when its content does.
 HERE = Path(__file__).resolve().parent
@@ -27,8 +28,15 @@ def project_pdf() -> bytes:
     return result.write_listing("pdf", files=True)
 
 
+def print_counted_run() -> None:
+    with contextlib.chdir(HERE / "lc3"):
+        if status := main(["run", "ones.asm", "--bits", "-l", "ones.pdf"]):
+            raise SystemExit(status)
+
+
 if __name__ == "__main__":
     os.environ["SOURCE_DATE_EPOCH"] = EPOCH
     for path, listing in text_listings():
         path.write_bytes(listing)
     (HERE / "8080/powers.pdf").write_bytes(project_pdf())
+    print_counted_run()

@@ -21,7 +21,7 @@ OPERAND_ROLES: Sequence[Role] = ("first", "second", "third", "fourth")
 BAR_FULL, BAR_EMPTY = "#", "."
 
 # The shades behind lines that ran, from the coldest. They darken evenly when printed in grey.
-HEAT_COLOURS = (0xFFFAEB, 0xFFF0C8, 0xFFE2A8, 0xFFD093, 0xFFBB85)
+HEAT_COLOURS = (0xFFFCEE, 0xFFF5D0, 0xFFEDB2, 0xFFE396, 0xFFD67E)
 HEAT_LEVELS = len(HEAT_COLOURS)
 
 _MOST_ROWS_WITHOUT_CONTENTS = 100

@@ -50,10 +50,11 @@ def moves_of(row: SourceRow, cpu: Cpu, read: ReadMove) -> LineMoves:
     for chunk in filter(is_instruction, row.chunks):
         address, cells = chunk.offset, tuple(cpu.cells_of(chunk.items))
         while cells:
-            move = read(address, cells) or Move(len(cells), ())
+            # Until it is linked, an instruction with a fixup is only zeros.
+            move = (None if chunk.fixup else read(address, cells)) or Move(len(cells), ())
             times.append(move.cycles)
             may_leave |= move.may_leave
-            if move.targets and not chunk.fixup:
+            if move.targets:
                 jumps += _jumps(chunk, address, cells, move, read)
             address, cells = address + move.size, cells[move.size :]
     return LineMoves(times, may_leave, jumps)

@@ -269,13 +269,14 @@ def _type_size(document: Document, across: float, down: float, source_columns: i
 def _pieces(runs: Sequence[Run]) -> list[tuple[_Style, str]]:
     """Join runs that look alike, as blanks do in any style. Each costs time and space."""
     pieces: list[tuple[_Style, str]] = []
+    style, joined = _STYLES["plain"], ""
     for text, role, _ in runs:
         if role in ("divider", "bar"):  # These are drawn as shapes.
-            text, role = " " * len(text), "plain"
-        if pieces and (pieces[-1][0] == _STYLES[role] or not text.strip()):
-            pieces[-1] = pieces[-1][0], pieces[-1][1] + text
-        elif pieces and not pieces[-1][1].strip():
-            pieces[-1] = _STYLES[role], pieces[-1][1] + text
-        else:
-            pieces.append((_STYLES[role], text))
-    return pieces
+            text = " " * len(text)
+        elif _STYLES[role] != style and text.strip():
+            if joined.strip():
+                pieces.append((style, joined))
+                joined = ""
+            style = _STYLES[role]
+        joined += text
+    return [*pieces, (style, joined.rstrip())] if joined.strip() else pieces

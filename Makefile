@@ -1,7 +1,9 @@
 # Each goal sets up the virtual environment that it needs.
 PYTHON ?= python3
 
-.PHONY: demo test test-compiled lint listings clean
+.DELETE_ON_ERROR:
+
+.PHONY: demo test test-compiled lint listings web serve test-web lint-web clean
 
 demo: .venv-demo/ready
 	@mkdir -p build/demo
@@ -32,8 +34,35 @@ listings: .venv/ready
 	.venv/bin/python listings/rebuild.py
 	-pdftoppm -png -r 200 -x 70 -y 80 -W 1560 -H 815 -singlefile listings/lc3/ones.pdf docs/page
 
+web: web/node_modules/ready web/generated/protocol.ts web/generated/python.zip
+	cd web && npx vite build
+
+serve: web
+	cd web && npx vite preview
+
+test-web: web
+	cd web && npx playwright test
+
+lint-web: web/node_modules/ready web/generated/protocol.ts
+	cd web && npx tsc && npx biome ci
+
 clean:
 	rm -rf .venv .venv-demo .venv-compiled build dist *.egg-info
+	rm -rf web/node_modules web/generated web/dist web/test-results
+
+web/node_modules/ready: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+	@touch $@
+
+PACKAGE = $(shell find smalpy opdefs -type f ! -name '*.pyc')
+
+web/generated/protocol.ts: web/scripts/protocol.py $(PACKAGE) .venv-demo/ready
+	@mkdir -p $(@D)
+	.venv-demo/bin/python $< > $@
+
+web/generated/python.zip: web/scripts/pack.py $(PACKAGE) .venv-demo/ready
+	@mkdir -p $(@D)
+	.venv-demo/bin/python $< $@
 
 .venv-demo/ready: pyproject.toml setup.cfg
 	$(PYTHON) -m venv .venv-demo

@@ -1,0 +1,1 @@
+"""All that the workbench in web/ knows about assembly. It takes and returns plain data."""

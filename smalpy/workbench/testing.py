@@ -1,0 +1,5 @@
+"""Running an assignment's tests."""
+
+
+class Testing:
+    pass

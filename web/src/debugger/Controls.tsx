@@ -1,0 +1,3 @@
+export function Controls() {
+  return <section aria-label="Run controls" />;
+}

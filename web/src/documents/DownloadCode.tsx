@@ -1,0 +1,3 @@
+export function DownloadCode() {
+  return <section aria-label="Download code" />;
+}

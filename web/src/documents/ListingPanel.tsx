@@ -1,0 +1,3 @@
+export function ListingPanel() {
+  return <section aria-label="Listing" />;
+}

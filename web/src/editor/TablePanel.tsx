@@ -1,0 +1,3 @@
+export function TablePanel() {
+  return <section aria-label="CPU table" />;
+}

@@ -1,0 +1,13 @@
+// What the page and its worker say to each other.
+
+export interface Question {
+  id: number;
+  request: string;
+  parameters: string; // A JSON array.
+}
+
+export type Message =
+  | { kind: "ready" }
+  | { kind: "failed"; reason: string }
+  | { kind: "reply"; id: number; json: string }
+  | { kind: "crash"; id: number; reason: string };

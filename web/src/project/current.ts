@@ -1,0 +1,45 @@
+// The project that is open, and the place in it that the user is looking at.
+
+import { batch, signal } from "@preact/signals";
+import type { Project } from "../../generated/protocol";
+
+export const EMPTY_PROJECT: Project = {
+  texts: { "main.asm": "" },
+  binaries: {},
+  sources: ["main.asm"],
+  target: "lc3",
+  args: "",
+  bitmap: "",
+  assignment: "",
+};
+
+/** A project is never changed in place, so a new value means an edit. */
+export const project = signal(EMPTY_PROJECT);
+
+/** Changes when another project is opened, so that runs and undo histories can be dropped. */
+export const projectId = signal("");
+
+export const openPath = signal("main.asm");
+
+export interface Place {
+  path: string;
+  line: number; // Counted from 1.
+}
+
+/** The last place that the editor was asked to scroll to. */
+export const revealed = signal<(Place & { takesFocus: boolean }) | null>(null);
+
+export function changeProject(changes: Partial<Project>): void {
+  project.value = { ...project.value, ...changes };
+}
+
+export function setText(path: string, text: string): void {
+  changeProject({ texts: { ...project.value.texts, [path]: text } });
+}
+
+export function reveal({ path, line }: Place, takesFocus = true): void {
+  batch(() => {
+    openPath.value = path;
+    revealed.value = { path, line, takesFocus };
+  });
+}

@@ -1,0 +1,17 @@
+// Short messages that the page shows for a while.
+
+import { signal } from "@preact/signals";
+import { Abandoned, Refusal } from "../engine/client";
+
+export const notice = signal<{ text: string; isError: boolean } | null>(null);
+
+export function announce(text: string): void {
+  notice.value = { text, isError: false };
+}
+
+/** Tell the user why something that they asked for did not happen. */
+export function report(error: unknown): void {
+  if (error instanceof Abandoned) return;
+  if (!(error instanceof Refusal)) console.error(error);
+  notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
+}

@@ -22,7 +22,8 @@ export const test = base.extend({
   },
 });
 
-/** Open some files as a link would, and wait for Python. The first file is the program. */
+/** Open some files as a link would, and wait for Python. The first file is the program.
+ * Python starts only once in a page, so a later call is quick. */
 export async function open(
   page: Page,
   target: string,
@@ -30,6 +31,20 @@ export async function open(
   more: Partial<Project> = {},
 ): Promise<void> {
   const sources = Object.keys(texts).slice(0, 1);
-  await page.goto(`./${fragmentOf({ ...EMPTY_PROJECT, target, texts, sources, ...more })}`);
+  const project = { ...EMPTY_PROJECT, target, texts, sources, ...more };
+  await page.goto(`./${fragmentOf({ name: "Test", project })}`);
+  await ready(page);
+}
+
+export async function ready(page: Page): Promise<void> {
   await expect(page.locator(".app")).toHaveAttribute("data-engine", "ready");
+}
+
+export async function openExample(page: Page, title: string): Promise<void> {
+  await page.getByRole("button", { name: "Projects" }).click();
+  await page.getByRole("dialog").getByRole("region", { name: "Examples" }).getByText(title).click();
+}
+
+export async function showPanel(page: Page, name: string): Promise<void> {
+  await page.getByRole("tablist", { name: "Panels" }).getByRole("tab", { name }).click();
 }

@@ -17,6 +17,9 @@ interface Waiter {
 
 export const engineState = signal<"loading" | "ready" | "failed">("loading");
 
+/** The share of Python's files that has arrived. */
+export const downloaded = signal(0);
+
 /** Goes up at each restart, which loses all that Python held, such as a run. */
 export const engineGeneration = signal(0);
 
@@ -32,6 +35,11 @@ function startWorker(): Worker {
 }
 
 function receive(message: Message): void {
+  if (message.kind === "progress") {
+    downloaded.value = message.share;
+    return;
+  }
+  if (message.kind === "failed") console.error(message.reason);
   if (message.kind === "ready" || message.kind === "failed") {
     engineState.value = message.kind;
     return;

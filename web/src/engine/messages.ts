@@ -7,6 +7,7 @@ export interface Question {
 }
 
 export type Message =
+  | { kind: "progress"; share: number }
   | { kind: "ready" }
   | { kind: "failed"; reason: string }
   | { kind: "reply"; id: number; json: string }

@@ -8,7 +8,27 @@ type Answer = (request: string, parameters: string) => string;
 
 const send = (message: Message) => postMessage(message);
 
+declare const DOWNLOAD_BYTES: number; // The build supplies this.
+
+/** Pyodide reports no progress, so the bytes that it fetches are counted as they arrive. */
+function countDownloads(): void {
+  const plainFetch = fetch;
+  let arrived = 0;
+  const write = (chunk: Uint8Array) => {
+    arrived += chunk.length;
+    send({ kind: "progress", share: arrived / DOWNLOAD_BYTES });
+  };
+  self.fetch = async (...request) => {
+    const response = await plainFetch(...request);
+    const fail = (reason: unknown) => send({ kind: "failed", reason: String(reason) });
+    if (!response.ok) fail(`${response.url} gave status ${response.status}`);
+    response.clone().body?.pipeTo(new WritableStream({ write })).catch(fail);
+    return response;
+  };
+}
+
 async function start(): Promise<Answer> {
+  countDownloads();
   const [pyodide, archive] = await Promise.all([
     loadPyodide({ indexURL: new URL(`pyodide-${version}/`, location.href).href }),
     fetch(archiveUrl).then((response) => response.arrayBuffer()),

@@ -19,6 +19,8 @@ export const project = signal(EMPTY_PROJECT);
 /** Changes when another project is opened, so that runs and undo histories can be dropped. */
 export const projectId = signal("");
 
+export const projectName = signal("");
+
 export const openPath = signal("main.asm");
 
 export interface Place {
@@ -34,7 +36,17 @@ export function changeProject(changes: Partial<Project>): void {
 }
 
 export function setText(path: string, text: string): void {
-  changeProject({ texts: { ...project.value.texts, [path]: text } });
+  const { [path]: _, ...binaries } = project.value.binaries; // Its old bytes no longer hold.
+  changeProject({ texts: { ...project.value.texts, [path]: text }, binaries });
+}
+
+export function pathsOf({ texts, binaries }: Project): string[] {
+  return Object.keys({ ...texts, ...binaries });
+}
+
+/** The file to show when a project is opened. It is empty if no file has text. */
+export function firstPath({ sources, texts }: Project): string {
+  return [...sources, ...Object.keys(texts)].find((path) => Object.hasOwn(texts, path)) ?? "";
 }
 
 export function reveal({ path, line }: Place, takesFocus = true): void {

@@ -1,17 +1,28 @@
 // A whole project in the fragment of a link, which a browser never sends to the host.
 
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
-import type { Project } from "../../generated/protocol";
+import { strFromU8, strToU8, unzlibSync, zlibSync } from "fflate";
+import { parse, serialize, Unreadable, type Work } from "./format";
 
-const PREFIX = "#project-1=";
+const PREFIX = "#project=";
+const MOST_BYTES = 1 << 20;
 
-export function fragmentOf(project: Project): string {
-  const packed = deflateSync(strToU8(JSON.stringify(project)));
+/** Mail and chat programs cut longer links. */
+export const LONGEST_FRAGMENT = 30_000;
+
+export function fragmentOf(work: Work): string {
+  const packed = zlibSync(strToU8(serialize(work)), { level: 9 });
   return PREFIX + encodeURIComponent(btoa(strFromU8(packed, true)));
 }
 
-export function projectIn(fragment: string): Project | null {
+export function workIn(fragment: string): Work | null {
   if (!fragment.startsWith(PREFIX)) return null;
-  const packed = strToU8(atob(decodeURIComponent(fragment.slice(PREFIX.length))), true);
-  return JSON.parse(strFromU8(inflateSync(packed)));
+  let json: string;
+  try {
+    const packed = strToU8(atob(decodeURIComponent(fragment.slice(PREFIX.length))), true);
+    // The buffer's size is the limit, so a short link cannot fill the memory.
+    json = strFromU8(unzlibSync(packed, { out: new Uint8Array(MOST_BYTES) }));
+  } catch {
+    throw new Unreadable("it is damaged or cut short");
+  }
+  return parse(json);
 }

@@ -9,9 +9,13 @@ export function announce(text: string): void {
   notice.value = { text, isError: false };
 }
 
+export function complain(text: string): void {
+  notice.value = { text, isError: true };
+}
+
 /** Tell the user why something that they asked for did not happen. */
 export function report(error: unknown): void {
   if (error instanceof Abandoned) return;
   if (!(error instanceof Refusal)) console.error(error);
-  notice.value = { text: error instanceof Error ? error.message : String(error), isError: true };
+  complain(error instanceof Error ? error.message : String(error));
 }

@@ -1,7 +1,9 @@
-// Which panel stands beside the editor.
+// Which panel stands beside the editor, and which dialog is open.
 
 import { signal } from "@preact/signals";
 
 export type PanelName = "machine" | "tests" | "table" | "listing" | "card";
 
 export const panel = signal<PanelName>("machine");
+
+export const dialog = signal<"projects" | "settings" | "newFile" | "share" | null>(null);

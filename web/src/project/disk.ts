@@ -1,0 +1,75 @@
+// Files that come from the user's disk, and the project on its way back there.
+
+import { strFromU8, strToU8 } from "fflate";
+import type { Project } from "../../generated/protocol";
+import { ask, Refusal } from "../engine/client";
+import { download } from "../shell/download";
+import { announce } from "../shell/notices";
+import { changeProject, pathsOf, project, projectName } from "./current";
+import { parse, serialize, Unreadable, type Work } from "./format";
+import { openNew } from "./keeping";
+
+const SETTINGS = "workbench.json"; // In a downloaded zip, this holds all but the files.
+const MOST_MIB = 16;
+
+export const bytesOf = (base64: string) => strToU8(atob(base64), true);
+
+async function unpack(files: File[]): Promise<Project> {
+  if (files.reduce((sum, file) => sum + file.size, 0) > MOST_MIB << 20) {
+    throw new Refusal(`The workbench opens ${MOST_MIB} MiB of files at most.`);
+  }
+  const encode = async (file: File) => {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    return [file.name, btoa(strFromU8(bytes, true))];
+  };
+  return ask("importing.unpack", Object.fromEntries(await Promise.all(files.map(encode))));
+}
+
+export async function openFromDisk(files: File[]): Promise<void> {
+  const unpacked = await unpack(files);
+  const { [SETTINGS]: settings, ...texts } = unpacked.texts;
+  if (settings) {
+    const { name, project } = settingsIn(settings);
+    openNew({ name, project: { ...project, texts, binaries: unpacked.binaries } });
+    return;
+  }
+  const arranged = await ask("importing.arrange", unpacked);
+  const name = (files.length > 1 && arranged.sources[0]) || files[0]?.name || "";
+  openNew({ name: name.replace(/\.\w+$/, ""), project: arranged });
+}
+
+function settingsIn(json: string): Work {
+  try {
+    return parse(json);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    throw new Refusal(`${SETTINGS} cannot be opened: ${error.message}.`);
+  }
+}
+
+export async function addFromDisk(files: File[]): Promise<void> {
+  const added = await unpack(files);
+  const paths = pathsOf(added);
+  const clashes = pathsOf(project.value).filter((path) => paths.includes(path));
+  if (clashes.length && !confirm(`Replace ${clashes.join(", ")}?`)) return;
+  const { texts, binaries } = project.value;
+  const without = (held: Project["texts"]) =>
+    Object.fromEntries(Object.entries(held).filter(([path]) => !clashes.includes(path)));
+  changeProject({
+    texts: { ...without(texts), ...added.texts },
+    binaries: { ...without(binaries), ...added.binaries },
+  });
+  announce(`Added ${paths.join(", ")}.`);
+}
+
+export async function downloadProject(): Promise<void> {
+  const name = projectName.value;
+  const settings = serialize({ name, project: { ...project.value, texts: {}, binaries: {} } });
+  const whole = { ...project.value, texts: { [SETTINGS]: settings, ...project.value.texts } };
+  download(`${name}.zip`, bytesOf(await ask("importing.pack", whole)));
+}
+
+export async function downloadFile(path: string): Promise<void> {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  download(name, bytesOf(await ask("importing.bytes_of", project.value, path)));
+}

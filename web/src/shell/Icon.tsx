@@ -1,0 +1,19 @@
+const OUTLINES = {
+  close: "M4 4l8 8M12 4l-8 8",
+  download: "M8 2v8M4.5 7L8 10.5 11.5 7M3 13.5h10",
+  folder: "M2 4v8.5h12V5.5H8L6.5 3.5H2z",
+  link: "M6.5 9.5l3-3M7 4.5l1-1a3.1 3.1 0 014.5 4.5l-1 1M9 11.5l-1 1A3.1 3.1 0 013.5 8l1-1",
+  plus: "M8 3v10M3 8h10",
+  settings: "M2 5h6m4 0h2M2 11h2m4 0h6M8 5a2 2 0 104 0 2 2 0 10-4 0M4 11a2 2 0 104 0 2 2 0 10-4 0",
+  theme: "M13.5 9.5A6 6 0 016.5 2.5a6 6 0 107 7z",
+  trash: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
+};
+
+/** A picture in the colour of the text. The control that holds it supplies the label. */
+export function Icon({ name }: { name: keyof typeof OUTLINES }) {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={OUTLINES[name]} />
+    </svg>
+  );
+}

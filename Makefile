@@ -44,7 +44,7 @@ test-web: web
 	cd web && npx playwright test
 
 lint-web: web/node_modules/ready web/generated/protocol.ts
-	cd web && npx tsc && npx biome ci
+	cd web && npx tsc && npx biome ci --error-on-warnings
 
 clean:
 	rm -rf .venv .venv-demo .venv-compiled build dist *.egg-info
@@ -56,11 +56,11 @@ web/node_modules/ready: web/package-lock.json
 
 PACKAGE = $(shell find smalpy opdefs -type f ! -name '*.pyc')
 
-web/generated/protocol.ts: web/scripts/protocol.py $(PACKAGE) .venv-demo/ready
+web/generated/protocol.ts: web/scripts/protocol.py $(PACKAGE) | .venv-demo/ready
 	@mkdir -p $(@D)
 	.venv-demo/bin/python $< > $@
 
-web/generated/python.zip: web/scripts/pack.py $(PACKAGE) .venv-demo/ready
+web/generated/python.zip: web/scripts/pack.py $(PACKAGE) | .venv-demo/ready
 	@mkdir -p $(@D)
 	.venv-demo/bin/python $< $@
 

@@ -6,7 +6,10 @@ import { defineConfig, type Plugin } from "vite";
 const FETCHED = ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
 const IMPORTED = "pyodide.asm.mjs";
 
-const downloads = ["generated/python.zip", ...FETCHED.map((name) => `node_modules/pyodide/${name}`)];
+const downloads = [
+  "generated/python.zip",
+  ...FETCHED.map((name) => `node_modules/pyodide/${name}`),
+];
 
 function copyPyodide(): Plugin {
   return {

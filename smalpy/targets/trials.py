@@ -67,18 +67,36 @@ def _lines(diagnostics: list[Diagnostic]) -> int:
     return len({(each.file, each.line) for each in diagnostics})
 
 
-def advice_on_target(path: str, text: str, search_path: SearchPath, defines: Defines) -> str:
-    """Name the targets under which a source assembles, or else the nearest. Nothing is written."""
+def _sample_of(text: str) -> str:
+    """As much of the start of a source as may be tried."""
     lines = text[: limits.TRIAL_CHARACTERS].split("\n")
     is_whole = len(text) <= limits.TRIAL_CHARACTERS and len(lines) <= limits.TRIAL_LINES
-    sample = text if is_whole else "\n".join(lines[:-1][: limits.TRIAL_LINES])
-    trials = _try_all(path, sample, search_path, defines, is_whole)
-    subject = "it" if is_whole else "the start of it"
+    return text if is_whole else "\n".join(lines[:-1][: limits.TRIAL_LINES])
+
+
+def _nearest(trials: list[_Trial], is_whole: bool) -> _Trial | None:
     candidates = [trial for trial in trials if trial.has_code or trial.is_cut_short]
     # Only the whole of a source can prove that a target fits, however many doubts it leaves.
-    nearest = min(
+    return min(
         candidates, key=lambda each: (not (is_whole and each.fits), each.distance), default=None
     )
+
+
+def likeliest_target(path: str, text: str, search_path: SearchPath) -> Target | None:
+    """The target that makes the most sense of a source, if any makes code of it."""
+    sample = _sample_of(text)
+    is_whole = sample == text
+    nearest = _nearest(_try_all(path, sample, search_path, {}, is_whole), is_whole)
+    return nearest.target if nearest else None
+
+
+def advice_on_target(path: str, text: str, search_path: SearchPath, defines: Defines) -> str:
+    """Name the targets under which a source assembles, or else the nearest. Nothing is written."""
+    sample = _sample_of(text)
+    is_whole, lines = sample == text, sample.split("\n")
+    trials = _try_all(path, sample, search_path, defines, is_whole)
+    subject = "it" if is_whole else "the start of it"
+    nearest = _nearest(trials, is_whole)
     if nearest and nearest.fits:
         fitting = [trial for trial in trials if trial.fits and trial.distance == nearest.distance]
         targets = [trial.target for trial in fitting]

@@ -1,6 +1,16 @@
-import { expect, open, test } from "./workbench";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, ready, test } from "./workbench";
 
-test("Python starts from a sub-path", async ({ page }) => {
-  await open(page, "lc3", { "main.asm": "" });
-  await expect(page).toHaveTitle(/smalpy/);
+test("a first visit offers the examples, in a page that passes accessibility checks", async ({
+  page,
+}) => {
+  await page.goto("./");
+  await expect(page.getByRole("dialog", { name: /Welcome/ })).toBeVisible();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await page.getByText("Powers of two").click();
+  await expect(page.getByRole("tab", { name: "bdos.lib" })).toBeVisible();
+  await ready(page);
+  await page.getByRole("button", { name: "Dark theme" }).click();
+  await page.getByRole("button", { name: "Files and settings" }).click();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 });

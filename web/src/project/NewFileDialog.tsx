@@ -21,7 +21,6 @@ export function NewFileDialog() {
         <div class="fields">
           <label>
             File name
-            {/* biome-ignore lint/a11y/noAutofocus: A dialog should open at its only field. */}
             <input autofocus onInput={(event) => (name.value = event.currentTarget.value)} />
           </label>
         </div>

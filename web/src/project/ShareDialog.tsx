@@ -3,7 +3,7 @@ import { announce, report } from "../shell/notices";
 import { project } from "./current";
 import { downloadProject } from "./disk";
 import { currentWork } from "./keeping";
-import { fragmentOf, LONGEST_FRAGMENT } from "./link";
+import { fitsInLink, fragmentOf } from "./link";
 
 async function copy(link: string): Promise<void> {
   await navigator.clipboard.writeText(link);
@@ -12,9 +12,8 @@ async function copy(link: string): Promise<void> {
 }
 
 export function ShareDialog() {
-  const fragment = fragmentOf(currentWork());
-  const link = new URL(fragment, location.href).href;
-  const fits = fragment.length <= LONGEST_FRAGMENT;
+  const link = new URL(fragmentOf(currentWork()), location.href).href;
+  const fits = fitsInLink(currentWork());
   return (
     <Dialog title="Share">
       <p class="lead">

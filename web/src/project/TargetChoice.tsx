@@ -1,16 +1,18 @@
-import { signal } from "@preact/signals";
-import type { TargetSummary } from "../../generated/protocol";
-import { ask } from "../engine/client";
+import { effect, signal } from "@preact/signals";
+import { ask, engineState } from "../engine/client";
 import { report } from "../shell/notices";
 import { changeProject, project } from "./current";
 
-const bundled = signal<TargetSummary[]>([]);
-ask("importing.targets").then((targets) => (bundled.value = targets), report);
+const bundled = signal<string[]>([]);
+effect(() => {
+  if (engineState.value !== "ready") return;
+  ask("importing.targets").then((targets) => (bundled.value = targets), report);
+});
 
 export function TargetChoice() {
   const { texts, target, assignment } = project.value;
   const tables = Object.keys(texts).filter((path) => path.endsWith(".toml") && path !== assignment);
-  const isListed = [...tables, ...bundled.value.map(({ name }) => name), ""].includes(target);
+  const names = [...new Set([...tables, ...bundled.value, target])].filter(Boolean);
   return (
     <label class="target">
       Target
@@ -21,16 +23,8 @@ export function TargetChoice() {
         onChange={(event) => changeProject({ target: event.currentTarget.value })}
       >
         <option value="">as the source says</option>
-        {!isListed && <option value={target}>{target}</option>}
-        {tables.map((path) => (
-          <option key={path} value={path}>
-            {path}
-          </option>
-        ))}
-        {bundled.value.map(({ name, description }) => (
-          <option key={name} value={name} title={description}>
-            {name}
-          </option>
+        {names.map((name) => (
+          <option key={name}>{name}</option>
         ))}
       </select>
     </label>

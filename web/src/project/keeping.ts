@@ -102,7 +102,8 @@ function follow(): void {
   batch(() => {
     projectName.value = kept.name;
     project.value = kept.project;
-    if (!Object.hasOwn(kept.project.texts, openPath.value)) openPath.value = firstPath(kept.project);
+    if (!Object.hasOwn(kept.project.texts, openPath.value))
+      openPath.value = firstPath(kept.project);
   });
 }
 

@@ -7,12 +7,15 @@ const PREFIX = "#project=";
 const MOST_BYTES = 1 << 20;
 
 /** Mail and chat programs cut longer links. */
-export const LONGEST_FRAGMENT = 30_000;
+const LONGEST_FRAGMENT = 30_000;
 
 export function fragmentOf(work: Work): string {
   const packed = zlibSync(strToU8(serialize(work)), { level: 9 });
   return PREFIX + encodeURIComponent(btoa(strFromU8(packed, true)));
 }
+
+export const fitsInLink = (work: Work) =>
+  strToU8(serialize(work)).length <= MOST_BYTES && fragmentOf(work).length <= LONGEST_FRAGMENT;
 
 export function workIn(fragment: string): Work | null {
   if (!fragment.startsWith(PREFIX)) return null;

@@ -1,0 +1,107 @@
+import io
+import json
+import zipfile
+from base64 import b64decode
+from pathlib import Path
+
+import pytest
+
+import smalpy
+from smalpy.errors import FileError
+from smalpy.workbench.bridge import Workbench
+from smalpy.workbench.importing import Importing
+from smalpy.workbench.project import in_base_64
+
+LISTINGS = Path(__file__).parents[2] / "listings"
+HALT = b".ORIG x3000\nAND R0, R0, #0\nHALT\n.END\n"
+
+
+def unpacked(files):
+    return Importing().unpack({name: in_base_64(data) for name, data in files.items()})
+
+
+def arranged(files):
+    project = Importing().arrange(unpacked(files))
+    return project["target"], project["sources"]
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_text_is_shown_clean_and_downloaded_as_it_came(encoding):
+    data = "; é\r\nHALT\r\n".encode(encoding)
+    project = unpacked({"a.asm": data})
+    assert project["texts"] == {"a.asm": "; é\nHALT\n"}
+    assert b64decode(Importing().bytes_of(project, "a.asm")) == data
+
+
+def test_bytes_that_are_not_utf_8_survive_the_bridge():
+    uploads = json.dumps([{"a.asm": in_base_64(b"db '\xe9'\n")}])
+    project = json.loads(Workbench().answer("importing.unpack", uploads))["result"]
+    assert project["binaries"] == {}
+    assert b64decode(Importing().bytes_of(project, "a.asm")) == b"db '\xe9'\n"
+
+
+def test_a_zip_loses_its_wrapping_folder_and_its_litter():
+    files = {"lab/main.asm": HALT, "lab/lib/io.inc": b"", "__MACOSX/lab/._main.asm": b"\0"}
+    project = unpacked({"lab.zip": zipped(files)})
+    assert (set(project["texts"]), project["binaries"]) == ({"main.asm", "lib/io.inc"}, {})
+
+
+def test_a_packed_project_unpacks_to_itself():
+    project = unpacked({"a.asm": HALT, "b.inc": b"x\r\n", "font.bin": b"\0\r\xff"})
+    assert Importing().unpack({"p.zip": Importing().pack(project)}) == project
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.zip": b"junk"}, "not a zip"),
+        ({"a.zip": zipped({})}, "holds no files"),
+        ({"a.zip": zipped({"big": bytes(17 << 20)})}, "16 MiB"),
+        ({"a.zip": zipped({"a.asm": b""}), "a.asm": b""}, "both be named a.asm"),
+    ],
+)
+def test_a_bad_upload_is_refused(files, message):
+    with pytest.raises(FileError, match=message):
+        unpacked(files)
+
+
+def test_the_target_is_found_by_trial():
+    assert arranged({"lab.asm": HALT, "notes.txt": b"hello"}) == ("lc3", ["lab.asm"])
+
+
+def test_an_included_source_is_not_linked():
+    files = {"a.asm": b"; smalpy: target=8080\n nop\n", "b.asm": b" use 'a.asm'\n ret\n"}
+    assert arranged(files) == ("8080", ["b.asm"])
+
+
+def test_of_two_whole_programs_one_is_chosen():
+    assert arranged({"a.asm": HALT, "b.asm": HALT}) == ("lc3", ["a.asm"])
+
+
+def test_modules_that_need_each_other_are_linked():
+    files = {name: (LISTINGS / "hawk" / name).read_bytes() for name in ("gcd.a", "main.a")}
+    assert arranged(files) == ("hawk", ["main.a", "gcd.a"])
+
+
+def test_an_image_is_a_program():
+    assert arranged({"game.ch8": b"\x12\x00"}) == ("chip8", ["game.ch8"])
+
+
+@pytest.mark.parametrize(
+    "example", json.loads((LISTINGS / "examples.json").read_text()), ids=lambda each: each["title"]
+)
+def test_every_example_runs_without_a_fault(example):
+    files = {Path(path).name: (LISTINGS / path).read_bytes() for path in example["files"]}
+    sources = [*files][: example.get("linked", 1)]
+    machine = smalpy.load(
+        sources, target=example["target"], files=files, bitmap=example.get("bitmap")
+    )
+    assert machine.run(200_000) in ("halted", "input-used-up", "step-limit")

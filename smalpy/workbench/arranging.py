@@ -3,12 +3,13 @@
 import os
 from contextlib import suppress
 
-from smalpy.api import assemble, program_or_link, search_for
+from smalpy.api import assemble, search_for
 from smalpy.errors import SmalpyError
 from smalpy.machine.program import is_image
 from smalpy.results import Linked
 from smalpy.targets.loading import name_of_target, target_of_image
 from smalpy.targets.trials import likeliest_target
+from smalpy.workbench.building import build
 from smalpy.workbench.project import Project, contents_of
 
 _SOURCE_SUFFIXES = ".a .asm .s .ys .mas .mac .src .nasm .chp".split()
@@ -55,8 +56,7 @@ def _not_included(project: Project, sources: list[str]) -> list[str]:
 
 
 def _links(project: Project, sources: list[str]) -> bool:
-    search_path = search_for((), contents_of(project))
     with suppress(SmalpyError):
-        found = program_or_link(sources, project["target"] or None, search_path, {}, None)
+        found = build(project | {"sources": sources})
         return not isinstance(found, Linked) or found.ok
     return False

@@ -1,7 +1,6 @@
 """Drawing the arrows on a page of PDF."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from reportlab.pdfgen.canvas import Canvas
 
@@ -24,7 +23,6 @@ class ArrowPainter:
         self._origin = source_left, top
         self._pitch = pitch
         self._leading = leading
-        self._operators = cache(self._drawn)
 
     def draw(self, lines: Sequence[Rails]) -> None:
         """Draw what lies beside each line of a page."""
@@ -32,7 +30,7 @@ class ArrowPainter:
         canvas.saveState()
         canvas.translate(*self._origin)
         next_line = f"1 0 0 1 0 {-self._leading:.4f} cm"
-        canvas.addLiteral(next_line.join([f" {self._operators(each)} " for each in lines]))
+        canvas.addLiteral(next_line.join([f" {self._drawn(each)} " for each in lines]))
         canvas.restoreState()
 
     def _drawn(self, rails: Rails) -> str:

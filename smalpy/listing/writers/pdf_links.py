@@ -1,7 +1,5 @@
 """Links within a PDF. reportlab's own take longer to write than all the text of a listing."""
 
-from collections.abc import Callable
-from functools import cache, partial
 from typing import Any
 
 from reportlab.pdfbase.pdfdoc import PDFObject
@@ -13,18 +11,14 @@ _ANNOTATION = b"<</Type/Annot/Subtype/Link/Border[0 0 0]/Rect[%.1f %.1f %.1f %.1
 
 
 class _Link(PDFObject):  # type: ignore[misc]
-    def __init__(self, box: Box, destination: Callable[[], bytes]) -> None:
+    def __init__(self, box: Box, destination: PDFObject) -> None:
         self._box = box
-        self._destination = destination  # It may lie on a later page, so it is asked for last.
+        self._destination = destination  # It may lie on a later page, so it is written last.
 
     def format(self, document: Any) -> bytes:
-        return _ANNOTATION % (*self._box, self._destination())
+        return _ANNOTATION % (*self._box, self._destination.format(document))
 
 
 class LinkingCanvas(Canvas):  # type: ignore[misc]
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self._written = cache(lambda anchor: self._bookmarkReference(anchor).format(self._doc))
-
     def add_link(self, anchor: str, box: Box) -> None:
-        self._addAnnotation(_Link(box, partial(self._written, anchor)))
+        self._addAnnotation(_Link(box, self._bookmarkReference(anchor)))

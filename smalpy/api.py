@@ -124,7 +124,6 @@ def load(
     how often each instruction runs, and can write a listing that shows it.
     """
     from smalpy.diagnostics.render import render_all
-    from smalpy.machine.bitmap_display import parse_display
     from smalpy.machine.console import MOST_OUTPUT, Console
     from smalpy.machine.program import Program
     from smalpy.machine.simulation import Simulation
@@ -139,8 +138,7 @@ def load(
     if isinstance(found, Linked) and not found.ok:
         raise SmalpyError("".join(render_all(found.diagnostics)).rstrip())
     program = Program.from_link(found) if isinstance(found, Linked) else found
-    program.arguments = args.split() if isinstance(args, str) else [*args]
-    program.bitmap_display = None if bitmap is None else parse_display(bitmap)
+    program.set_up(args, bitmap)
     machine = start_machine(program, Console(most=MOST_OUTPUT), keeps_history=True, counts=counts)
     simulation = Simulation(machine, found)
     simulation.type(input)

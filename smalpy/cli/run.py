@@ -15,7 +15,7 @@ from smalpy.cli.destinations import is_standard_output
 from smalpy.diagnostics.render import printable
 from smalpy.errors import UsageError
 from smalpy.machine import report
-from smalpy.machine.bitmap_display import in_colour, parse_display
+from smalpy.machine.bitmap_display import in_colour
 from smalpy.machine.console import MOST_OUTPUT, Console
 from smalpy.machine.machine import Machine, Tracer
 from smalpy.machine.program import Program, with_sources
@@ -143,8 +143,7 @@ def _find_program(options: Namespace, detail: Detail) -> Program | Linked:
 def _ready_program(found: Program | Linked, options: Namespace) -> Program | None:
     program = found if isinstance(found, Program) else _linked_program(found, options)
     if program:
-        program.arguments = options.arguments
-        program.bitmap_display = None if options.bitmap is None else parse_display(options.bitmap)
+        program.set_up(options.arguments, options.bitmap)
     return program
 
 

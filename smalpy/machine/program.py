@@ -10,7 +10,7 @@ from typing import NamedTuple
 from smalpy.assembler.target import Target
 from smalpy.errors import ImageError, UsageError
 from smalpy.linker.symbols import entry_point
-from smalpy.machine.bitmap_display import BitmapDisplay
+from smalpy.machine.bitmap_display import BitmapDisplay, parse_display
 from smalpy.objects.formats.loading import IMAGE_SUFFIXES, Loaded
 from smalpy.objects.module import Chunk
 from smalpy.results import Linked
@@ -125,6 +125,11 @@ class Program:
         start = entry_point(linker.program, linked.target, chain(*by_module.values()))
         program.choose_start(program._first_code() if start is None else start, program.cells)
         return program
+
+    def set_up(self, arguments: Iterable[str], bitmap: str | None) -> None:
+        """Give the program its command line, and a bitmap display with these settings."""
+        self.arguments = arguments.split() if isinstance(arguments, str) else [*arguments]
+        self.bitmap_display = None if bitmap is None else parse_display(bitmap)
 
     def _first_code(self) -> int | None:
         """The first address stored, if the target starts there and it does not hold data."""

@@ -1,8 +1,9 @@
 """Moving a machine forwards and back, with breakpoints and watchpoints."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from smalpy.errors import UsageError
 from smalpy.machine.calls import CallStack
@@ -13,6 +14,10 @@ from smalpy.machine.stops import Changed, Pause, Reason, Stop
 from smalpy.source.files import DISK, Files
 
 _MOST_STEPS_IN_A_LINE = 70_000  # `next` gets through any REP, but not through a jump to itself.
+
+# A move forwards, which leaves the running to its caller, so that it can be done a little at a
+# time. It yields each step to run up to, or None to run on, and is sent any stop that came first.
+Plan = Generator[int | None, Stop | None, Stop | None]
 
 
 class Breakpoint(NamedTuple):
@@ -113,26 +118,51 @@ class Debugger:
     # Forwards
 
     def resume(self) -> Stop | None:
-        self._leaving = -1
-        return self._run(self._limit())
+        return self._follow(self.plan_run(), self._limit())
 
     def step(self, count: int = 1) -> Stop | None:
-        self._leaving = self.machine.steps
-        return self._run(self._limit(), self.machine.steps + count)
+        return self._follow(self.plan_steps(count), self._limit())
 
     def next(self, count: int = 1) -> Stop | None:
         """Run some source lines, with all that they call, and on to the user's code."""
-        self._leaving, limit = self.machine.steps, self._limit()
+        return self._follow(self.plan_lines(count), self._limit())
+
+    def finish(self) -> Stop | None:
+        return self._follow(self.plan_finish(), self._limit())
+
+    def plan_run(self) -> Plan:
+        self._leaving = -1
+        return (yield None)
+
+    def plan_steps(self, count: int = 1) -> Plan:
+        self._leaving = self.machine.steps
+        return (yield self.machine.steps + count)
+
+    def plan_lines(self, count: int = 1) -> Plan:
+        self._leaving = self.machine.steps
         for _ in range(count):
-            if stop := self._run_line(limit):
+            if stop := (yield from self._run_line()):
                 return stop
         return None
 
-    def finish(self) -> Stop | None:
+    def plan_finish(self) -> Plan:
         if not self.calls.depth:
             raise UsageError("the program is not in a subroutine")
         self._leaving = self.machine.steps
-        return self._return_to(self.calls.depth - 1, self._limit())
+        return self._return_to(self.calls.depth - 1)
+
+    def take_steps(self, count: int) -> Stop | None:
+        """Carry out a part of a plan."""
+        return self.machine.step(count, self._tracer(self.tracer))
+
+    def _follow(self, plan: Plan, limit: int) -> Stop | None:
+        stop: Stop | None = None
+        with closing(plan):
+            try:
+                while True:
+                    stop = self._run(limit, plan.send(stop))
+            except StopIteration as done:
+                return cast(Stop | None, done.value)
 
     def _limit(self) -> int:
         stop = self.machine.stop
@@ -140,13 +170,13 @@ class Debugger:
             raise UsageError(f"the run has ended ({stop.message}); use back or restart")
         return self.machine.steps + self._max_steps
 
-    def _run_line(self, limit: int) -> Stop | None:
+    def _run_line(self) -> Plan:
         machine, line = self.machine, self._line()
         for _ in range(_MOST_STEPS_IN_A_LINE):
             depth, is_users = self.calls.depth, machine.program.is_users(machine.next_address)
-            stop = self._run(limit, machine.steps + 1)
+            stop = yield machine.steps + 1
             if not stop and is_users and self.calls.depth > depth:
-                stop = self._return_to(depth, limit)
+                stop = yield from self._return_to(depth)
             has_left = self._line() != line or self.calls.depth < depth
             if stop or (has_left and machine.program.is_users(machine.next_address)):
                 return stop
@@ -157,7 +187,7 @@ class Debugger:
         origin = self.sources.origin(address)
         return (origin.path, origin.line) if origin else address
 
-    def _return_to(self, depth: int, limit: int) -> Stop | None:
+    def _return_to(self, depth: int) -> Plan:
         """It is the depth that tells, since a recursive call returns to the same address."""
         returned = Pause(Reason.BREAK, "returned")
         machine, first = self.machine, self.machine.steps
@@ -169,7 +199,7 @@ class Debugger:
 
         self.calls.on_return = pause_if_out
         try:
-            stop = self._run(limit)
+            stop = yield None
         finally:
             self.calls.on_return = None
         return None if stop is returned else stop

@@ -23,6 +23,9 @@ class Snapshot:
         self.registers = report.own_registers(machine, machine.registers())
         del self.registers[machine.model.pc_name]
         self.units = machine.memory.units.copy()
+        self.note_watched(debugger)
+
+    def note_watched(self, debugger: Debugger) -> None:
         self.watched = {
             (number, holder): debugger.reader.read(holder)
             for number, point in debugger.watchpoints().items()
@@ -35,8 +38,8 @@ class Views:
         self._debugger = debugger
         program = debugger.machine.program
         symbols = [*reversed(program.symbols.items())]
-        self._labels = {address: name for name, address in symbols if name in program.labels}
-        self._variables = {address: name for name, address in symbols if self.names_data(name)}
+        self.labels = {address: name for name, address in symbols if name in program.labels}
+        self.variables = {address: name for name, address in symbols if self.names_data(name)}
         template = program.target.syntax.numbers.hexadecimal
         # What comes before the digits, their letter case, and what comes after them.
         self._hexadecimal = re.findall(r"(.*)\{:\d*([Xx])\}(.*)", template)
@@ -110,7 +113,10 @@ class Views:
         if machine.warnings != before.warnings:
             yield from report.warning_lines(machine)
         if isinstance(stop, Changed):
-            yield from self._watched_changes(before)
+            for number, change in self.watched_changes(before):
+                yield f"watchpoint {number}: {change} (step {machine.steps:,})"
+            if machine.steps >= before.steps:
+                yield f"   by {self._instruction(machine.at)}"
         elif stop and not stop.can_go_on and stop.reason.is_fault:
             yield from report.stop_lines(machine, stop)
             return
@@ -125,7 +131,8 @@ class Views:
         if not stop or stop.can_go_on:
             yield from self.here()
 
-    def _watched_changes(self, before: Snapshot) -> Iterator[str]:
+    def watched_changes(self, before: Snapshot) -> Iterator[tuple[int, str]]:
+        """The number of each watchpoint that saw a change, and the change in words."""
         machine, reader = self._debugger.machine, self._debugger.reader
         is_ahead = machine.steps < before.steps
         for (number, holder), then in before.watched.items():
@@ -141,9 +148,7 @@ class Views:
                     if is_ahead
                     else f"changed from {old} to {new}"
                 )
-                yield f"watchpoint {number}: {name} {change} (step {machine.steps:,})"
-        if not is_ahead:
-            yield f"   by {self._instruction(machine.at)}"
+                yield number, f"{name} {change}"
 
     def _register_changes(self, before: Snapshot) -> Iterator[str]:
         machine = self._debugger.machine
@@ -167,7 +172,7 @@ class Views:
             yield f"and {len(rest):,} more in memory"
 
     def _cell(self, address: int) -> str:
-        return f"[{self._variables.get(address) or self.address(address)}]"
+        return f"[{self.variables.get(address) or self.address(address)}]"
 
     def _change(self, name: str, old: int, new: int, bits: int) -> str:
         if bits == 1:
@@ -184,7 +189,7 @@ class Views:
         for level, address in enumerate(addresses):
             if level not in hidden:
                 routine = routine_of(calls[level]) if level < len(calls) else None
-                name = "" if routine is None else self._labels.get(routine, self.address(routine))
+                name = "" if routine is None else self.labels.get(routine, self.address(routine))
                 yield f"#{level}  {self._instruction(address)}" + f"  (in {name})" * bool(name)
             elif level == hidden.start:
                 yield f"... {len(hidden):,} more"

@@ -1,11 +1,17 @@
 """A black and white screen that is mapped into memory."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from smalpy.machine.frames import BLACK_AND_WHITE, PixelFrame
 from smalpy.tables.tablefile import Section
 
+if TYPE_CHECKING:
+    from smalpy.machine.memory import Memory
+
 _MOST_PIXELS_ACROSS = 1024
-_PIXELS = str.maketrans("01", ".#")
+_PIXELS = bytes.maketrans(b"01", b"\0\1")
 
 
 class Bitmap:
@@ -21,21 +27,8 @@ class Bitmap:
         spec.finish()
         self.addresses = range(self._address, self._address + self._height * self._row_cells)
 
-    def picture(self, peek: Callable[[int], int]) -> str:
-        rows = []
-        for row in range(self._height):
-            first = self._address + row * self._row_cells
-            cells = map(peek, range(first, first + self._row_cells))
-            digits = "".join([f"{cell:0{self._cell}b}"[::-1] for cell in cells])
-            rows.append(digits.translate(_PIXELS))
-        return trimmed(rows)
-
-
-def trimmed(rows: list[str]) -> str:
-    """Rows of `#` and `.` as a picture, without the blank space at the right and the bottom."""
-    rows = [row.rstrip(".") for row in rows]
-    while rows and not rows[-1]:
-        rows.pop()
-    rows += [""] * (len(rows) % 2)  # A terminal draws two rows on each line.
-    width = max(map(len, rows), default=0)
-    return "\n".join([row.ljust(width, ".") for row in rows])
+    def frame(self, memory: Memory, base: int) -> PixelFrame:
+        cells = memory.contents(self._address + base, len(self.addresses))
+        digits = {cell: f"{cell:0{self._cell}b}"[::-1] for cell in set(cells)}
+        pixels = "".join(map(digits.__getitem__, cells)).encode().translate(_PIXELS)
+        return PixelFrame(self._row_cells * self._cell, pixels, BLACK_AND_WHITE)

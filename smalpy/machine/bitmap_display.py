@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from smalpy.errors import UsageError
-from smalpy.machine.bitmap import trimmed
+from smalpy.machine.frames import PixelFrame, trimmed, units_in
 
 Pixels = Sequence[Sequence[int]]
 
@@ -25,13 +25,15 @@ class BitmapDisplay(NamedTuple):
     def addresses(self) -> range:
         return range(self.address, self.address + 4 * self.columns * self.rows)
 
+    def frame(self, words: Mapping[int, int]) -> PixelFrame:
+        """`words` are keyed by a quarter of their address. A word's top byte does not show."""
+        colours = [*units_in(words, self.address // 4, self.columns * self.rows)]
+        return PixelFrame(self.columns, colours, ())
+
     def pixels(self, words: Mapping[int, int]) -> Pixels:
-        """The colours, row by row. `words` are keyed by a quarter of their address."""
-        starts = [self.address // 4 + row * self.columns for row in range(self.rows)]
-        return [
-            [words.get(at, 0) & 0xFF_FFFF for at in range(start, start + self.columns)]
-            for start in starts
-        ]
+        """The colours, row by row."""
+        colours = [colour & 0xFF_FFFF for colour in self.frame(words).pixels]
+        return [colours[at : at + self.columns] for at in range(0, len(colours), self.columns)]
 
 
 def parse_display(text: str) -> BitmapDisplay:

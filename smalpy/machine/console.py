@@ -2,7 +2,8 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from smalpy.machine.stops import Reason, Stop
 
@@ -16,6 +17,8 @@ _GLANCE = 0.001  # Seconds. A program that polls a terminal should not use up it
 
 
 class Console:
+    is_live = False  # Whether a person presses and releases keys as the program runs.
+
     def __init__(
         self,
         keyboard: bytes | io.BufferedIOBase = b"",
@@ -28,6 +31,8 @@ class Console:
         self._keyboard = io.BytesIO(keyboard) if isinstance(keyboard, bytes) else keyboard
         self.is_interactive = self._keyboard.isatty()
         self.can_ask = False  # Whether a person will be asked for more when the input is used up.
+        self.wants_line = True  # Whether it was for a line that the program last found no key.
+        self._is_in_line = False
         self._show = show
         self._most = most
         self._shown = 0  # A replay makes output again, which must not be shown twice.
@@ -63,6 +68,13 @@ class Console:
     def echo(self, data: bytes, shown: bool = True) -> None:
         """A terminal has already shown what was typed at it."""
         self.write(data, shown and not self.is_interactive)
+
+    def show_typed(self, keys: bytes) -> None:
+        """The program has read keys which its system leaves to the terminal to echo."""
+
+    @property
+    def unread(self) -> bytes:
+        return bytes(self._keys[self._taken :])
 
     def type(self, keys: bytes) -> None:
         """Add to the input. Any kind of line end is one LF."""
@@ -111,6 +123,8 @@ class Console:
         """Read until there is a key, and say whether one came."""
         while self._taken == len(self._keys) and (keys := self._keyboard.read1(_MOST_READ)):
             self.type(keys)
+        if self._taken == len(self._keys):
+            self.wants_line = self._is_in_line
         return self._taken < len(self._keys)
 
     def _has_been_typed(self) -> bool:
@@ -119,15 +133,25 @@ class Console:
         # Only POSIX can ask this of a terminal. Elsewhere, looking waits for a key.
         return os.name != "posix" or bool(select([self._keyboard], [], [], _GLANCE)[0])
 
+    @contextmanager
+    def reading_line(self, is_line: bool = True) -> Iterator[None]:
+        """The keys read meanwhile make up a line, which a person may correct before its end."""
+        self._is_in_line = is_line
+        try:
+            yield
+        finally:
+            self._is_in_line = False
+
     def read_line(self, most: int | None = None, shown: bool = True) -> bytes:
         """A line without its end, with backspaces obeyed. The last line needs no end."""
         line = bytearray()
-        key = self.read()
-        while key != LF:
-            if key in _BACKSPACES:
-                del line[-1:]
-            elif most is None or len(line) < most:
-                line.append(key)
-            key = LF if self.peek() is None else self.read()
+        with self.reading_line():
+            key = self.read()
+            while key != LF:
+                if key in _BACKSPACES:
+                    del line[-1:]
+                elif most is None or len(line) < most:
+                    line.append(key)
+                key = LF if self.has_ended() else self.read()
         self.echo(bytes(line), shown)
         return bytes(line)

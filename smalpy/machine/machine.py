@@ -1,5 +1,6 @@
 """A machine that can run, pause, be changed from outside, and step back."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -7,6 +8,7 @@ from functools import partial
 from smalpy.machine.behaviour.instructions import UNKNOWN_TIME
 from smalpy.machine.bitmap_display import Pixels, in_letters
 from smalpy.machine.console import NO_INPUT, Console
+from smalpy.machine.frames import Frame, trimmed
 from smalpy.machine.processor import HISTORY, NEVER, NO_TRAP, Processor, RegionGaveUpError
 from smalpy.machine.program import Program
 from smalpy.machine.stops import Changed, CpuError, Interrupted, Pause, Reason, Stop
@@ -90,10 +92,12 @@ class Machine(Processor):
             # Ctrl-C may come in the middle of a step, such as one that is waiting for a key.
             self._rewind_to(self.steps - 1)
             raise
+        finally:
+            self.most_waited, self.is_ahead = math.inf, False
         return None
 
     def _trace(self, end: int, first_break: int, tracer: Tracer | None) -> None:
-        while tracer and self.steps < end:
+        while tracer and self.steps < end and not self.is_ahead:
             steps, address, before = self.steps, self.next_address, self.registers()
             stored = self.memory.log = {}
             self.memory.plain.clear()
@@ -119,7 +123,7 @@ class Machine(Processor):
             if self.wants_pause and first_break != NEVER:
                 self.wants_pause = False
                 raise Interrupted
-            if self.steps >= end:
+            if self.steps >= end or (self.is_ahead and first_break != NEVER):
                 return
             if self.steps >= self._timeline.next_due:
                 self._timeline.checkpoint()
@@ -345,12 +349,21 @@ class Machine(Processor):
         display = self.program.bitmap_display
         return display.pixels(self.memory.units) if display else None
 
+    def frame(self) -> Frame | None:
+        """What the screen shows, if the machine has one."""
+        if display := self.program.bitmap_display:
+            return display.frame(self.memory.units)
+        bitmap = self.model.bitmap
+        return bitmap.frame(self.memory, self.base) if bitmap else self.system.frame()
+
     def screen(self) -> str | None:
-        """What the display shows, if the machine has one."""
+        """The same, drawn in characters."""
         if pixels := self.pixels():
             return in_letters(pixels)
         bitmap = self.model.bitmap
-        return bitmap.picture(self.peek) if bitmap else self.system.screen()
+        if bitmap:
+            return trimmed(bitmap.frame(self.memory, self.base).in_marks())
+        return self.system.screen()
 
     def drawing(self) -> str | None:
         """The part of the screen that is drawn after the stream of output."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from smalpy.machine.frames import units_in
 from smalpy.machine.stops import Changed, Reason, Stop
 
 if TYPE_CHECKING:
@@ -63,6 +64,11 @@ class Memory:
         unit, offset = divmod(address, self._size)
         value = self.units[unit] if unit in self.units else self._initial(unit)
         return value >> self._shifts[offset] & self._cell_mask
+
+    def contents(self, first: int, count: int) -> list[int]:
+        if self._size == 1 and not self.unwritten:
+            return [*units_in(self.units, first, count)]
+        return [*map(self.content, range(first, first + count))]
 
     def poke(self, address: int, cell: int) -> None:
         """Set a cell, even one in ROM."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -68,6 +69,10 @@ class Processor:
 
         self.runs_data = model.runs_data
         self.max_steps = 0
+        # These hold a run to real time. They never affect what it does.
+        self.clock_used_at = -NEVER  # The last step at which the program did.
+        self.most_waited = math.inf  # The next move ends early once `seconds_waited` passes this.
+        self.is_ahead = False
         # Sees the address and the cells of each new or changed instruction, and may stop the run.
         self.inspect: Callable[[int, Sequence[int]], None] | None = None
         # By physical address. Each is called on arriving there, and may move the program counter.
@@ -189,6 +194,12 @@ class Processor:
                 Reason.STEP_LIMIT,
                 f"system calls did more work than the limit of {self.max_steps:,} steps allows",
             )
+
+    def use_clock(self) -> None:
+        """The program has read the time, or has waited for some to pass."""
+        self.clock_used_at = self.steps
+        if self.system.seconds_waited > self.most_waited:
+            self.is_ahead, self.horizon = True, 0
 
     def wake_at(self, steps: int) -> None:
         """Have the system's `event` called between two instructions, once so many have run."""

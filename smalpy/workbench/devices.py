@@ -1,8 +1,87 @@
 """The console, the screens and the keyboard of a running program."""
 
+from typing import TYPE_CHECKING, TypedDict
+
+from smalpy.machine.frames import Frame, PixelFrame
+from smalpy.machine.keys import EVENT, Key
+from smalpy.machine.live import LiveConsole
+from smalpy.workbench.devices_console import OutputChange, Transcript
+from smalpy.workbench.devices_screen import Picture, picture_of
 from smalpy.workbench.session import Session
+
+if TYPE_CHECKING:
+    from smalpy.machine.machine import Machine
+
+
+class KeypadKey(TypedDict):
+    place: str
+    label: str
+
+
+class Sight(TypedDict):
+    """The output and the picture are None unless they have changed since the last look."""
+
+    output: OutputChange | None
+    picture: Picture | None
+    has_display: bool
+    is_live: bool  # A test's run has only the test's input.
+    wants_line: bool  # Otherwise it takes each key as it is pressed.
+    begun: str  # Keys of that line which were typed before it was known to be wanted.
+    keypad: list[KeypadKey]
 
 
 class Devices:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._seen: Machine | None = None
+        self._transcript = Transcript("ascii")
+        self._frame: Frame | None = None
+
+    def look(self) -> Sight | None:
+        """What is new, or None if no program is loaded."""
+        if not self._session.started:
+            self._seen = None
+            return None
+        machine, pace = self._session.started.machine, self._session.pace
+        console, system = machine.console, machine.system
+        if machine is not self._seen:
+            self._seen, self._frame, self._transcript = machine, None, Transcript(system.code_page)
+        # A text screen that only repeats the console is not worth its room. Once shown, it stays.
+        frame = machine.frame()
+        is_used = isinstance(frame, PixelFrame) or self._frame or (frame and system.needs_drawing)
+        frame = frame if is_used else None
+        picture = picture_of(frame) if frame and frame != self._frame else None
+        self._frame, pace.has_display = frame, bool(frame)
+        unread = console.unread if console.wants_line else b""
+        is_begun = EVENT not in unread and b"\n" not in unread
+        return Sight(
+            output=self._transcript.change(console.output),
+            picture=picture,
+            has_display=bool(frame),
+            is_live=console.is_live,
+            wants_line=console.wants_line,
+            begun=self._transcript.printed(unread) if is_begun else "",
+            keypad=[KeypadKey(place=place, label=label) for place, label in system.keypad.items()],
+        )
+
+    def type(self, text: str) -> None:
+        """Add a line, or pasted text, to the input."""
+        self._session.debugger.machine.type(text.encode(errors="replace"))
+
+    def press(self, place: str, meaning: str, is_down: bool, is_repeat: bool) -> bool:
+        """A key has gone down or up. Say whether that is anything to the machine."""
+        machine = self._session.debugger.machine
+        console, event = machine.console, machine.system.key_event(Key(place, meaning), is_down)
+        # A key that repeats faster than the program reads would act long after its release.
+        if not event or not isinstance(console, LiveConsole) or (is_repeat and console.unread):
+            return False
+        if isinstance(event, str):
+            self.type(event)
+        else:
+            machine.type(b"")  # This takes back any step that found no key.
+            console.send(event)
+        return True
+
+    def set_speed(self, speed: float | None) -> None:
+        """As a multiple of real time. None is flat out."""
+        self._session.pace.speed = speed

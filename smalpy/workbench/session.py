@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from smalpy.errors import UsageError
+from smalpy.workbench.pace import Pace
 
 if TYPE_CHECKING:
     from smalpy.machine.debugger.control import Debugger
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 class Session:
     def __init__(self) -> None:
         self.started: Debugger | None = None
+        self.pace = Pace()
 
     @property
     def debugger(self) -> "Debugger":

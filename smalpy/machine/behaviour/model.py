@@ -60,6 +60,11 @@ class Model:
         self.address_mask = (1 << self.address_bits) - 1
         screen = machine.section("screen")
         self.bitmap = Bitmap(screen, self.cpu.cell) if screen.entries else None
+        self.steps_per_second = machine.number(
+            "steps_per_second", self.system.steps_per_second, 1, 1 << 32
+        )
+        keys = machine.section("keys")
+        self.key_codes = {name: keys.number(name, 0, 1, 255) for name in keys.entries}
         self.word = machine.number("word", 1, 1, 64)
         # Memory is kept in units. Where a word can be the unit, reading one is a single look-up.
         self.unit = self.word if self.word in _UNIT_SIZES else 1

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from string import hexdigits
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
+from smalpy.machine.frames import BLACK_AND_WHITE, PixelFrame
+from smalpy.machine.keys import EVENT, Key, KeyEvent, read_event
 from smalpy.machine.systems.plain import System, service
 
 if TYPE_CHECKING:
     from smalpy.machine.processor import Processor
 
 _STEPS_PER_TICK = 10
+_TICKS_PER_SECOND = 60
+_LONGEST_UNSEEN = 600  # A live press that the program has not asked about lapses after this time.
+_PLACES = [*[f"Digit{digit}" for digit in "1234"], *[f"Key{letter}" for letter in "QWERASDFZXCV"]]
 _PAUSE = "."  # In a script, all keys are up until the program asks about one a second time.
 _LARGE_FONT = 0x50
 # The rows of each hex digit, four pixels wide.
@@ -25,6 +30,9 @@ def _doubled(row: int) -> int:
 
 
 class Chip8(System):
+    steps_per_second = _STEPS_PER_TICK * _TICKS_PER_SECOND
+    keypad: ClassVar[dict[str, str]] = dict(zip(_PLACES, "123C456D789EA0BF", strict=True))
+
     def __init__(self, machine: Processor) -> None:
         super().__init__(machine)
         self._lit: set[tuple[int, int]] = set()
@@ -33,6 +41,8 @@ class Chip8(System):
         self._idle_steps = 0  # The time that has been spent waiting for frames.
         self._rising_key: int | None = None  # It was down, and the program has not yet seen it up.
         self._asked: frozenset[int] = frozenset()  # The keys asked about in this pause.
+        self._down: set[int] = set()  # The live keys that are held.
+        self._unseen: dict[int, int] = {}  # The time of each live press that is not yet noticed.
         for index, digit in enumerate(_FONT.replace(" ", "")):
             machine.memory.poke(index, int(digit, 16) << 4)
             for half in (0, 1):
@@ -82,6 +92,7 @@ class Chip8(System):
 
     @service
     def set_timer(self, ticks: int) -> None:
+        self.machine.use_clock()
         self._timer_ends = self._time // _STEPS_PER_TICK + ticks
 
     @service
@@ -92,6 +103,11 @@ class Chip8(System):
     def wait_for_frame(self) -> None:
         """Let the timer run on to its next tick. That takes no steps."""
         self._idle_steps += _STEPS_PER_TICK - 1 - self._time % _STEPS_PER_TICK
+        self.machine.use_clock()
+
+    @property
+    def seconds_waited(self) -> float:
+        return self._idle_steps / self.steps_per_second
 
     def outlook(self) -> object:
         random = self._random and self._random.getstate()
@@ -100,6 +116,8 @@ class Chip8(System):
 
     @service
     def wait_for_key(self) -> int:
+        if self.console.is_live:
+            return self._wait_for_live_key()
         while (key := chr(self.console.read())) not in hexdigits:
             pass
         self._rising_key, self._asked = int(key, 16), frozenset()
@@ -110,6 +128,9 @@ class Chip8(System):
     def is_pressed(self, wanted: int) -> int:
         """The next key of the script is down until the program has noticed it, and then up."""
         console, waiting = self.console, self.machine.waiting
+        if console.is_live:
+            self._take_live_keys()
+            return int(self._unseen.pop(wanted, None) is not None or wanted in self._down)
         if wanted == self._rising_key:
             self._rising_key = None
             return 0
@@ -135,8 +156,39 @@ class Chip8(System):
         # A look that finds a key would reset the count of those that were for other keys.
         return self.console.has_key() or self.machine.waiting.look()
 
+    def key_event(self, key: Key, is_down: bool) -> KeyEvent | str:
+        label = self.keypad.get(key.place)
+        return KeyEvent(is_down, int(label, 16)) if label else ""
+
+    def _take_live_keys(self) -> None:
+        while self.console.has_key():
+            self._take_live_key()
+        oldest = self._time - _LONGEST_UNSEEN
+        self._unseen = {key: time for key, time in self._unseen.items() if time > oldest}
+
+    def _take_live_key(self) -> None:
+        if self.console.require_key() != EVENT:
+            self.console.read()  # Text means nothing to a keypad.
+            return
+        is_down, key, _ = read_event(self.console)
+        if not is_down:
+            self._down.discard(key)
+        elif key not in self._down:
+            self._down.add(key)
+            self._unseen[key] = self._time
+
+    def _wait_for_live_key(self) -> int:
+        """Presses that came while the program was looking for other keys do not count."""
+        self._unseen.clear()
+        while not self._unseen:
+            self._take_live_key()
+        return self._unseen.popitem()[0]
+
+    def frame(self) -> PixelFrame:
+        pixels = bytearray(self._width * self._height)
+        for x, y in self._lit:
+            pixels[y * self._width + x] = 1
+        return PixelFrame(self._width, pixels, BLACK_AND_WHITE)
+
     def screen(self) -> str:
-        return "\n".join(
-            "".join(["#" if (x, y) in self._lit else "." for x in range(self._width)])
-            for y in range(self._height)
-        )
+        return "\n".join(self.frame().in_marks())

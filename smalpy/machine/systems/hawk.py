@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from smalpy.machine.frames import BLACK_AND_WHITE, TextFrame
 from smalpy.machine.systems.plain import System
 from smalpy.tables.values import round_up, signed
 
@@ -66,9 +67,12 @@ class Display:
             self.cells[:] = self.cells[_COLUMNS:] + b" " * _COLUMNS
             self.cursor -= _COLUMNS
 
+    def frame(self) -> TextFrame:
+        text = self.cells.decode("latin-1").replace("\0", " ")
+        return TextFrame(_COLUMNS, text, b"\1" * len(text), BLACK_AND_WHITE, self.cursor)
+
     def text(self) -> str:
-        rows = [self.cells[at : at + _COLUMNS] for at in range(0, len(self.cells), _COLUMNS)]
-        return "\n".join(row.decode("latin-1").replace("\0", " ").rstrip() for row in rows).rstrip()
+        return self.frame().as_text()
 
 
 class HawkMonitor(System):
@@ -210,6 +214,9 @@ class HawkMonitor(System):
             self._display.cells[address - _TEXT] = value
             return True
         return address - address % 4 == _KEY_STATUS
+
+    def frame(self) -> TextFrame:
+        return self._display.frame()
 
     def screen(self) -> str:
         return self._display.text()

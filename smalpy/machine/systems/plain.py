@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar, NoReturn, TypeVar
 
+from smalpy.machine.keys import HeldKey, Key, KeyEvent
 from smalpy.machine.stops import CpuError, Reason, Stop
 
 if TYPE_CHECKING:
     from random import Random
 
+    from smalpy.machine.frames import Frame
     from smalpy.machine.processor import Processor
     from smalpy.machine.program import Program
     from smalpy.tables.tablefile import Section
@@ -51,11 +53,15 @@ class System:
     has_command_line: ClassVar[bool] = False
     exit_codes: ClassVar[range] = range(0)  # A program may end with any of these.
     exit_code_is_status: ClassVar[bool] = True  # Whether `smalpy run` passes the code on.
+    steps_per_second: ClassVar[int] = 1_000_000  # The pace at which its clock keeps real time.
+    code_page: ClassVar[str] = "latin-1"  # That of output which is not UTF-8.
+    keypad: ClassVar[Mapping[str, str]] = {}  # The label of each of its own keys, by `Key.place`.
 
     def __init__(self, machine: Processor) -> None:
         self.machine = machine
         self.console = machine.console
         self._random: Random | None = None
+        self._held: HeldKey | None = None
 
     @staticmethod
     def read_options(machine: Section) -> dict[str, object]:
@@ -97,6 +103,20 @@ class System:
     def event(self) -> None:
         """The time has come that was given to the machine's `wake_at`."""
 
+    @property
+    def seconds_waited(self) -> float:
+        """How much time has passed with no steps."""
+        return 0
+
+    def key_event(self, key: Key, is_down: bool) -> KeyEvent | str:
+        """What a live key adds to the input: an event if keys can be held, and otherwise text."""
+        codes = self.machine.model.key_codes
+        if not codes:
+            return key.text * is_down
+        is_plain = len(key.meaning) == 1 and " " <= key.meaning <= "~"
+        code = codes.get(key.meaning, ord(key.meaning) if is_plain else 0)
+        return KeyEvent(is_down, code) if code else ""
+
     @service
     def write(self, code: int) -> None:
         self.console.put(code)
@@ -122,13 +142,16 @@ class System:
         """Read the next word of the input as a number. White space separates the words."""
         self._check_radix(radix)
         word = ""
-        while len(word) <= _LONGEST_NUMBER and not (word and self.console.peek() is None):
-            key = chr(self.console.read())
-            self.machine.spend(1)
-            if key not in " \t\n\v\f":
-                word += key
-            elif word:
-                break
+        console = self.console
+        with console.reading_line():
+            while len(word) <= _LONGEST_NUMBER and not (word and console.has_ended()):
+                key = chr(console.read())
+                console.show_typed(key.encode("latin-1"))
+                self.machine.spend(1)
+                if key not in " \t\n\v\f":
+                    word += key
+                elif word:
+                    break
         if len(word) <= _LONGEST_NUMBER:
             with suppress(ValueError):
                 return int(word, radix)
@@ -140,7 +163,13 @@ class System:
 
     @service
     def ready(self) -> int:
-        return int(self.console.has_key())
+        return int(self.machine.waiting.look() if self.console.is_live else self.console.has_key())
+
+    @service
+    def held_key(self) -> int:
+        """The code of the live key that is down, or 0."""
+        self._held = self._held or HeldKey()
+        return self._held.read(self.console)
 
     @service
     def random(self) -> int:
@@ -164,6 +193,9 @@ class System:
     def store(self, address: int, value: int) -> bool:
         """Give a write to a device, if one lives at the address."""
         return False
+
+    def frame(self) -> Frame | None:
+        return None
 
     def screen(self) -> str | None:
         return None

@@ -16,6 +16,7 @@ TICK_COUNT = range(0x46C, 0x470)
 TICKS_PER_DAY = 0x1800B0
 
 _PULSES_PER_STEP = 4  # This is about the speed of the first PC.
+STEPS_PER_SECOND = PULSES_PER_SECOND // _PULSES_PER_STEP
 # A look at the time takes a while, so that a program which waits by looking needs few steps.
 _PULSES_PER_LOOK = 1024
 _WORK_PER_WAIT = 50
@@ -57,6 +58,11 @@ class Clock(Part):
         return self.machine.steps * _PULSES_PER_STEP + self._waited
 
     @property
+    def steps_waited(self) -> int:
+        """How many steps would have fitted in the time that has passed with none."""
+        return self._waited // _PULSES_PER_STEP
+
+    @property
     def next_tick_step(self) -> int:
         return -((self._waited - self._next_tick) // _PULSES_PER_STEP)
 
@@ -74,6 +80,7 @@ class Clock(Part):
         self._next_tick += due * period
         if self.has_own_handler:
             self.computer.interrupts.requested |= TIMER_LINE
+            self.machine.use_clock()
         else:
             self.count(due)
 
@@ -83,6 +90,7 @@ class Clock(Part):
     def wait(self, pulses: int) -> None:
         self.machine.spend(_WORK_PER_WAIT)
         self._waited += pulses
+        self.machine.use_clock()
         self.catch_up()
         self.computer.reschedule()
 
@@ -139,6 +147,7 @@ class Clock(Part):
         if port == _CONTROL_PORT:
             return 0xFF
         if port == _SPEAKER_PORT:
+            self.machine.use_clock()
             self._speaker ^= _REFRESH_BIT  # Delay loops count the changes of this bit.
             return self._speaker
         self.machine.waiting.reset()
@@ -147,6 +156,7 @@ class Clock(Part):
             return counter.latched.pop(0)
         # A real counter never keeps step with the CPU, and games take its low bits as random.
         self._waited += 1
+        self.machine.use_clock()
         self.computer.reschedule()
         return counter.value(self.now) >> counter.next_shift() & 0xFF
 

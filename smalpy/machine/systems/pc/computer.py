@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from smalpy.machine.systems.pc import startup
-from smalpy.machine.systems.pc.clock import TICK_COUNT, Clock
+from smalpy.machine.systems.pc.clock import STEPS_PER_SECOND, TICK_COUNT, Clock
 from smalpy.machine.systems.pc.disk import Disk
 from smalpy.machine.systems.pc.dos import Dos
 from smalpy.machine.systems.pc.interrupts import (
@@ -23,10 +23,13 @@ from smalpy.machine.systems.pc.interrupts import (
 from smalpy.machine.systems.pc.keyboard import Keyboard, KeyWantedError
 from smalpy.machine.systems.pc.palette import Palette
 from smalpy.machine.systems.pc.part import Part
+from smalpy.machine.systems.pc.scan_codes import event_for
 from smalpy.machine.systems.pc.video import Video
 from smalpy.machine.systems.plain import service
 
 if TYPE_CHECKING:
+    from smalpy.machine.frames import Frame
+    from smalpy.machine.keys import Key, KeyEvent
     from smalpy.machine.processor import Processor
     from smalpy.machine.program import Program
     from smalpy.tables.tablefile import Section
@@ -40,6 +43,8 @@ class Computer(Part):
     has_command_line = True
     exit_codes = range(256)
     exit_code_is_status = False  # Many programs set only AH, and leave anything in AL.
+    steps_per_second = STEPS_PER_SECOND
+    code_page = "cp437"
 
     def __init__(self, machine: Processor) -> None:
         super().__init__(machine)
@@ -164,7 +169,7 @@ class Computer(Part):
             self.halt()
         if interrupts.next_line:
             return
-        if keyboard.can_interrupt and (not has_timer or keyboard.has_scan_code):
+        if keyboard.can_interrupt and (not has_timer or keyboard.can_send_early):
             keyboard.interrupt()
         else:
             self.clock.wait_for_tick()
@@ -185,6 +190,18 @@ class Computer(Part):
 
     def store(self, address: int, value: int) -> bool:
         return self.clock.store(address, value)
+
+    # The view from outside
+
+    @property
+    def seconds_waited(self) -> float:
+        return self.clock.steps_waited / STEPS_PER_SECOND
+
+    def key_event(self, key: Key, is_down: bool) -> KeyEvent | str:
+        return event_for(key, is_down) or ""
+
+    def frame(self) -> Frame:
+        return self.video.frame()
 
     def screen(self) -> str:
         return self.video.screen()

@@ -121,14 +121,15 @@ class Dos(Part):
     def _read_line(self, most: int) -> bytes:
         """A line without its end, with backspaces obeyed. The last line needs no end."""
         keyboard, line = self.computer.keyboard, self._line
-        while (character := keyboard.read() & 0xFF) != CR:
-            self.machine.spend(1)
-            if character == BACKSPACE:
-                del line[-1:]
-            elif character and len(line) < most:
-                line.append(character)
-            if not keyboard.has_more:
-                break
+        with self.console.reading_line():
+            while (character := keyboard.read() & 0xFF) != CR:
+                self.machine.spend(1)
+                if character == BACKSPACE:
+                    del line[-1:]
+                elif character and len(line) < most:
+                    line.append(character)
+                if not keyboard.has_more:
+                    break
         self._line = bytearray()
         self._print(bytes([*line, CR]), is_echo=True)
         return bytes(line)

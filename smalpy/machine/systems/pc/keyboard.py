@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from smalpy.machine.console import CR
+from smalpy.machine.keys import EVENT, is_event_next, read_event
 from smalpy.machine.systems.pc.interrupts import KEYBOARD, KEYBOARD_LINE
 from smalpy.machine.systems.pc.part import Part
+from smalpy.machine.systems.pc.scan_codes import ALT, CONTROL, RIGHT_SHIFT, SHIFT, keys_to_press
 
 if TYPE_CHECKING:
     from smalpy.machine.processor import Processor
@@ -14,22 +16,14 @@ if TYPE_CHECKING:
 BACKSPACE = 8
 
 _ESCAPE, _DELETE = 0x1B, 0x7F
-_CONTROL, _SHIFT, _RELEASED = 0x1D, 0x2A, 0x80
+_RELEASED = 0x80
 _SHIFT_FLAGS = 0x417
-_FLAG_BITS = {_SHIFT: 2, _CONTROL: 4}
+_FLAG_BITS = {RIGHT_SHIFT: 1, SHIFT: 2, CONTROL: 4, ALT: 8}
 _BUFFER_SIZE = 15
 _DATA_PORT, _STATUS_PORT, _IDLE_STATUS = 0x60, 0x64, 0x14
 _STEPS_PER_SCAN_CODE = 4096
+_SHORTEST_PRESS = 16_384  # A live key stays down for a tick at least, so that a game sees it.
 
-# The scan code of the first key in each row, and the row's characters without and with Shift.
-_ROWS = (
-    (0x01, b"\x1b1234567890-=\b\tqwertyuiop[]\r", b"\x1b!@#$%^&*()_+\b\tQWERTYUIOP{}\r"),
-    (0x1E, b"asdfghjkl;'`", b'ASDFGHJKL:"~'),
-    (0x2B, b"\\zxcvbnm,./", b"|ZXCVBNM<>?"),
-    (0x39, b" ", b" "),
-)
-_PLAIN = {key: code for first, row, _ in _ROWS for code, key in enumerate(row, first)}
-_SHIFTED = {key: code for first, _, row in _ROWS for code, key in enumerate(row, first)}
 # A terminal sends Escape, `[` and one of these for the arrows, Home and End.
 _CURSOR_KEYS = dict(zip(b"ABCDHF", b"\x48\x50\x4d\x4b\x47\x4f", strict=True))
 
@@ -46,11 +40,13 @@ class Keyboard(Part):
     def __init__(self, machine: Processor) -> None:
         super().__init__(machine)
         self.buffer: list[int] = []  # The keys that the BIOS has received.
-        self.next_code_step = _STEPS_PER_SCAN_CODE
+        self._next_code_time = _STEPS_PER_SCAN_CODE
         self._ahead: list[int] = []  # Characters that were read in search of a cursor key.
         self._to_send: list[int] = []  # The scan codes that are left of the key being typed.
         self._key = 0
         self._scan_code = 0
+        self._is_live_key = False  # Whether that code came from a live key, and not from text.
+        self._is_polled = False  # Whether the program has ever read a scan code for itself.
 
     @property
     def has_own_handler(self) -> bool:
@@ -61,22 +57,43 @@ class Keyboard(Part):
     def peek(self) -> int | None:
         has_own_handler = self.has_own_handler
         is_on_its_way = has_own_handler and self._to_send
-        if not (self.buffer or is_on_its_way) and self._look() and not has_own_handler:
-            self.buffer.append(self._next_key())
+        while not (self.buffer or is_on_its_way) and self._look() and not has_own_handler:
+            self._take()
         return self.buffer[0] if self.buffer else None
 
     def read(self) -> int:
-        if self.buffer:
-            return self.buffer.pop(0)
-        if self.has_own_handler:
-            raise KeyWantedError
-        return self._next_key()
+        while not self.buffer:
+            if self.has_own_handler:
+                raise KeyWantedError
+            self._take()
+        return self.buffer.pop(0)
+
+    def _take(self) -> None:
+        """Receive what comes next in the input, as if the BIOS's handler had been called."""
+        if self._read_live_key():
+            self.receive()
+        else:
+            self.buffer.append(self._next_key())
+
+    def _read_live_key(self) -> bool:
+        """Take the next press or release, unless what comes next in the input is text."""
+        console = self.console
+        self._is_live_key = console.is_live and not self._ahead and console.require_key() == EVENT
+        if self._is_live_key:
+            is_down, code, character = read_event(console)
+            self._scan_code, self._key = code | _RELEASED * (not is_down), code << 8 | character
+        return self._is_live_key
+
+    def _take_unasked(self) -> None:
+        """The shift flags follow live keys even if the program never asks for a character."""
+        if not (self.has_own_handler or self._is_polled) and is_event_next(self.console):
+            self._take()
 
     @property
     def has_more(self) -> bool:
         """Whether a read would find a key, after waiting for any person who is typing."""
         is_coming = self.buffer or self._ahead or self.has_own_handler
-        return bool(is_coming) or self.console.peek() is not None
+        return bool(is_coming) or not self.console.has_ended()
 
     def serve(self) -> None:
         """Int 16h. The calls from 10h on are those of the enhanced keyboard."""
@@ -87,12 +104,11 @@ class Keyboard(Part):
             case 0x01 | 0x11:
                 key = self.peek()
                 self.give(ZF=key is None, AX=machine["AX"] if key is None else key)
-            case 0x02:
-                machine["AL"] = machine.memory.read(_SHIFT_FLAGS)
-            case 0x12:
-                machine["AX"] = machine.memory.read(_SHIFT_FLAGS)
+            case 0x02 | 0x12:
+                self._take_unasked()
+                machine["AL" if machine["AH"] == 0x02 else "AX"] = machine.memory.read(_SHIFT_FLAGS)
             case 0x03:
-                pass  # No key is held for long enough to repeat.
+                pass  # The rate at which keys repeat is not the program's to set.
             case 0x05:
                 machine["AL"] = not self._keep(machine["CX"])
             case _:
@@ -117,17 +133,31 @@ class Keyboard(Part):
                 self._ahead.clear()
                 return _CURSOR_KEYS[console.read()] << 8
         character = BACKSPACE if character == _DELETE else character
-        return _keys_to_press(character)[-1] << 8 | character
+        return keys_to_press(character)[-1] << 8 | character
 
     # Scan codes, as the keyboard sends them
+
+    @property
+    def _waited(self) -> int:
+        """Live keys follow the clock, which moves on in waits. A script follows only the steps."""
+        return self.computer.clock.steps_waited if self.console.is_live else 0
+
+    @property
+    def next_code_step(self) -> int:
+        return self._next_code_time - self._waited
+
+    def _hold_off(self, steps: int) -> None:
+        self._next_code_time = self.machine.steps + self._waited + steps
 
     def catch_up(self) -> None:
         """Type on, at a steady pace, if the program has a handler to receive it."""
         if self.machine.steps < self.next_code_step:
             return
-        self.next_code_step = self.machine.steps + _STEPS_PER_SCAN_CODE
+        self._hold_off(_STEPS_PER_SCAN_CODE)
         if self.can_interrupt and self.machine["IF"] and self.has_scan_code:
             self.interrupt()
+        elif self.console.is_live:
+            self._take_unasked()
 
     @property
     def can_interrupt(self) -> bool:
@@ -135,8 +165,14 @@ class Keyboard(Part):
 
     @property
     def has_scan_code(self) -> bool:
-        has_room = len(self.buffer) < _BUFFER_SIZE
+        has_room = len(self.buffer) < _BUFFER_SIZE or is_event_next(self.console)
         return bool(self._to_send or self._ahead) or (has_room and self.console.has_key())
+
+    @property
+    def can_send_early(self) -> bool:
+        """Whether a program that halts is sent a scan code at once."""
+        is_too_soon = self._is_live_key and self.machine.steps < self.next_code_step
+        return not is_too_soon and self.has_scan_code
 
     def interrupt(self) -> None:
         """Ask for an interrupt with the next scan code, unless the last one is still waiting."""
@@ -144,13 +180,16 @@ class Keyboard(Part):
         if not interrupts.requested & KEYBOARD_LINE:
             self._send()
             interrupts.requested |= KEYBOARD_LINE
-        self.next_code_step = self.machine.steps + _STEPS_PER_SCAN_CODE
+        is_held = self._is_live_key and not self._scan_code & _RELEASED
+        self._hold_off(_SHORTEST_PRESS if is_held else _STEPS_PER_SCAN_CODE)
         self.computer.reschedule()
 
     def _send(self) -> None:
         if not self._to_send:
+            if self._read_live_key():
+                return
             self._key = self._next_key()
-            pressed = _keys_to_press(self._key & 0xFF) if self._key & 0xFF else [self._key >> 8]
+            pressed = keys_to_press(self._key & 0xFF) if self._key & 0xFF else [self._key >> 8]
             self._to_send = [*pressed, *[code | _RELEASED for code in reversed(pressed)]]
         self._scan_code = self._to_send.pop(0)
 
@@ -160,12 +199,13 @@ class Keyboard(Part):
         if bit := _FLAG_BITS.get(code & ~_RELEASED):
             others = memory.read(_SHIFT_FLAGS) & ~bit
             memory.write(_SHIFT_FLAGS, others if code & _RELEASED else others | bit)
-        elif self._to_send and not code & _RELEASED:
+        elif (self._to_send or self._is_live_key) and not code & _RELEASED:
             self._keep(self._key)
 
     def read_port(self, port: int) -> int:
         """A program that polls is sent the next scan code each time that it reads one."""
         is_polling = not self.has_own_handler or self.computer.interrupts.is_masked(KEYBOARD_LINE)
+        self._is_polled |= is_polling and self.console.is_live
         is_ready = is_polling and bool(self._to_send or self._look())
         if port == _STATUS_PORT:
             return _IDLE_STATUS | (is_ready or self.computer.interrupts.is_serving(KEYBOARD_LINE))
@@ -176,13 +216,3 @@ class Keyboard(Part):
 
     def write_port(self, port: int, byte: int) -> None:
         """Commands set the lights and the like, none of which can be seen."""
-
-
-def _keys_to_press(character: int) -> list[int]:
-    if character in _PLAIN:
-        return [_PLAIN[character]]
-    if character in _SHIFTED:
-        return [_SHIFT, _SHIFTED[character]]
-    if character < ord(" "):
-        return [_CONTROL, _SHIFTED.get(character + 0x40) or _PLAIN[character + 0x40]]
-    return [0]

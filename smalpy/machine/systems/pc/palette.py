@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _READ_INDEX, _WRITE_INDEX, _DATA, _STATUS = 0x3C7, 0x3C8, 0x3C9, 0x3DA
 _SIZE = 3 * 256
 _BRIGHTEST = 63
+_IN_8_BITS = bytes([(level << 2 | level >> 4) & 0xFF for level in range(256)])
 _STATUS_CYCLE = (0x00, 0x01, 0x00, 0x09)  # Drawing, between lines, drawing, between frames.
 _FRAMES_PER_SECOND = 70
 
@@ -52,8 +53,9 @@ class Palette(Part):
     def reset(self) -> None:
         self._levels = _standard_colours()
 
-    def blacks(self) -> set[int]:
-        return {at // 3 for at in range(0, _SIZE, 3) if not any(self._levels[at : at + 3])}
+    def colours(self) -> list[int]:
+        levels = self._levels.translate(_IN_8_BITS)
+        return [int.from_bytes(levels[at : at + 3]) for at in range(0, _SIZE, 3)]
 
     def serve(self) -> None:
         """Int 10h with AH = 10h."""
@@ -61,7 +63,7 @@ class Palette(Part):
         first, table, count = machine["BL"], self.pointer("ES", "DX"), 3 * machine["CX"]
         match machine["AL"]:
             case 0x00 | 0x01 | 0x02 | 0x03:
-                pass  # These choose the colours of text, which are not drawn.
+                pass  # These choose the colours of text, which stay the standard ones.
             case 0x10:
                 self._set(first, bytes([machine["DH"], machine["CH"], machine["CL"]]))
             case 0x12:

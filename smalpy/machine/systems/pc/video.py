@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import repeat
 from typing import TYPE_CHECKING
 
+from smalpy.machine.frames import Frame, PixelFrame, TextFrame, units_in
 from smalpy.machine.systems.pc.part import Part, words
+from smalpy.machine.systems.pc.picture import glyphs, pixel_picture, text_picture
 
 if TYPE_CHECKING:
     from smalpy.machine.processor import Processor
@@ -19,6 +20,8 @@ _COLUMNS = {0: 40, 1: 40, 2: 80, 3: 80, _GRAPHICS_MODE: 40}  # For each mode.
 _PAGES, _TEXT_SIZE = 8, 0x8000
 _BLANK = b" \x07"
 _KEEP_MEMORY = 0x80
+_NO_CURSOR = 0x2000
+_STEADY = bytes(range(0x80)) * 2  # The top bit of a colour asks for blinking, which is not drawn.
 _ONE_UNLESS_ZERO = b"\0".ljust(256, b"\1")
 _WORK_PER_SCROLL = 200
 _BELL, _BACKSPACE, _TAB, _LF, _CR = b"\a\b\t\n\r"
@@ -123,7 +126,7 @@ class Video(Part):
     # Memory. Each line that is printed may scroll the whole screen, so this must be quick.
 
     def _block(self, address: int, count: int) -> bytes:
-        return bytes(map(self.machine.memory.units.get, range(address, address + count), repeat(0)))
+        return bytes(units_in(self.machine.memory.units, address, count))
 
     def _put(self, address: int, byte: int) -> None:
         memory = self.machine.memory
@@ -250,14 +253,25 @@ class Video(Part):
     def _cells(self) -> bytes:
         return self._block(self._address(self._page), 2 * ROWS * self._columns)
 
-    def screen(self) -> str:
-        from smalpy.machine.systems.pc.picture import pixel_picture, text_picture
+    def _text_frame(self) -> TextFrame:
+        cells, columns = self._cells(), self._columns
+        row, column = self._cursor(self._page)
+        is_hidden = self._has_pixels or self.word_at(_CURSOR_SHAPE) & _NO_CURSOR
+        cursor = None if is_hidden or row >= ROWS or column >= columns else row * columns + column
+        colours, palette = cells[1::2].translate(_STEADY), self.computer.palette.colours()[:16]
+        return TextFrame(columns, glyphs(cells[::2]), colours, palette, cursor)
 
-        if self._has_pixels:
-            pixels = self._block(_PIXELS, WIDTH * HEIGHT)
-            if any(pixels):
-                return pixel_picture(pixels, WIDTH, self.computer.palette.blacks())
-        return text_picture(self._cells(), self._columns)
+    def frame(self) -> Frame:
+        if not self._has_pixels:
+            return self._text_frame()
+        pixels = self._block(_PIXELS, WIDTH * HEIGHT)
+        return PixelFrame(WIDTH, pixels, self.computer.palette.colours(), self._text_frame())
+
+    def screen(self) -> str:
+        frame = self.frame()
+        if isinstance(frame, PixelFrame) and any(frame.pixels):
+            return pixel_picture(frame)
+        return text_picture(self._text_frame())
 
     @property
     def needs_drawing(self) -> bool:

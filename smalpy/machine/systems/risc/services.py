@@ -15,6 +15,7 @@ from smalpy.tables.values import signed
 
 _SYSTEM_CALL = 8  # Both CPUs give this cause to a call that fails.
 _STEPS_PER_MILLISECOND = 1_000
+_LOOKS_PER_MILLISECOND = 4
 _INPUT, _OUTPUT, _ERRORS = range(3)
 _QUOTED = 40
 
@@ -53,6 +54,7 @@ EXTENDED = {
 
 
 class Services(Runtime):
+    steps_per_second = 1000 * _STEPS_PER_MILLISECOND
     numbering: ClassVar[Mapping[int, str]]
     number_register: ClassVar[str]
     argument_registers: ClassVar[tuple[str, ...]] = ("a0", "a1", "a2")
@@ -64,11 +66,15 @@ class Services(Runtime):
         super().__init__(machine)
         self._heap_end = self.heap.start
         self._streams: dict[int, java.JavaRandom] = {}
-        self._slept = 0  # In milliseconds.
+        self._waited = 0  # The time that has passed with no steps, counted as if in steps.
 
     def outlook(self) -> object:
         """A program that sleeps between its looks at the keyboard is waiting all the same."""
         return pickle.dumps((self._heap_end, self._streams, self._terminal))
+
+    @property
+    def seconds_waited(self) -> float:
+        return self._waited / self.steps_per_second
 
     @service
     def steps(self) -> int:
@@ -155,14 +161,17 @@ class Services(Runtime):
     def take(self, most: int | None = None, end: int | None = LF) -> bytes:
         """The input up to and with the key `end`, or `most` keys, or all that is left."""
         keys = bytearray()
-        while len(keys) != most and end not in [*keys[-1:]] and not self.console.has_ended():
-            keys.append(self.console.read())
-            self.machine.spend(1)
+        with self.console.reading_line(most != 1):
+            while len(keys) != most and end not in [*keys[-1:]] and not self.console.has_ended():
+                keys.append(self.console.read())
+                self.machine.spend(1)
+        self.console.show_typed(bytes(keys))
         return bytes(keys)
 
     def take_line(self) -> str:
         """A line without its end."""
-        self.console.require_key()
+        with self.console.reading_line():
+            self.console.require_key()
         return self.take().decode(errors="replace").removesuffix("\n")
 
     def refuse_input(self, line: str, wanted: str) -> NoReturn:
@@ -186,7 +195,8 @@ class Services(Runtime):
         return self.refuse_input(line, "a number") if number is None else number
 
     def read_character(self) -> None:
-        line = self.take_line()
+        """The tools read a whole line from a script, but a single key in their windows."""
+        line = chr(self.take(1)[0]) if self.console.is_live else self.take_line()
         self.give(ord(line[0]) if line else self.refuse_input(line, "a character"))
 
     def read_string(self) -> None:
@@ -251,11 +261,15 @@ class Services(Runtime):
         self._heap_end += rounded
 
     def tell_time(self) -> None:
-        milliseconds = self.steps() // _STEPS_PER_MILLISECOND + self._slept
+        # A loop that waits by looking is too slow to keep real time, unless each look takes some.
+        self._waited += self.console.is_live * _STEPS_PER_MILLISECOND // _LOOKS_PER_MILLISECOND
+        self.machine.use_clock()
+        milliseconds = (self.steps() + self._waited) // _STEPS_PER_MILLISECOND
         self.machine["a1"], self.machine["a0"] = divmod(milliseconds, 1 << 32)
 
     def sleep(self) -> None:
-        self._slept += max(self.signed_argument(), 0)
+        self._waited += max(self.signed_argument(), 0) * _STEPS_PER_MILLISECOND
+        self.machine.use_clock()
 
     def exit(self) -> NoReturn:
         raise Stop(Reason.HALTED, exit_code=self.signed_argument())

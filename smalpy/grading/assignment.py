@@ -45,6 +45,7 @@ class Test:
             spec.fail("points must be 0 or more")
         self.hidden = spec.get("hidden", False)
         self.hint = spec.get("hint", "")
+        self.hint_lines = f"hint: {self.hint}".splitlines() if self.hint else []
         self.linked = tuple(
             dict.fromkeys(assignment.always_linked + assignment.paths(spec, "link"))
         )
@@ -177,8 +178,6 @@ class Assignment:
         self.always_linked = self.paths(spec, "link")
         solution = spec.get("solution", "")
         self.solution = solution and os.path.join(folder, solution)
-        if solution and self.read_from.identity(self.solution) is None:
-            spec.fail(f"there is no solution {self.solution}")
         forbidden = {name.upper() for name in spec.strings("forbid")}
         for name in sorted(forbidden - self.target.cpu.by_upper_case.keys()):
             spec.fail_unknown("instruction", name, self.target.cpu.by_upper_case)

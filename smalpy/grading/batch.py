@@ -26,9 +26,14 @@ def grade_all(grader: Grader, jobs: int | None) -> Generator[tuple[int, Grade], 
 
 
 def check_solution(grader: Grader) -> None:
-    if grader.assignment.solution:
-        [(_, grade)] = _grade_each(grader, [grader.assignment.solution], 1)
-        require_full_marks(grader.assignment, grade)
+    """Only grading needs the solution, so a student who lacks it can still step through a test."""
+    assignment = grader.assignment
+    if not assignment.solution:
+        return
+    if assignment.read_from.identity(assignment.solution) is None:
+        assignment.spec.at("solution").fail(f"there is no solution {assignment.solution}")
+    [(_, grade)] = _grade_each(grader, [assignment.solution], 1)
+    require_full_marks(assignment, grade)
 
 
 def _grade_each(

@@ -1,12 +1,13 @@
 """Grading one submission, in this process. Nothing here needs a disk, a thread or a signal."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from smalpy import limits
 from smalpy.assembler.assembly import Assembly
+from smalpy.assembler.passes.transcript import Detail
 from smalpy.diagnostics.diagnostic import Diagnostic
 from smalpy.diagnostics.faults import Fault
 from smalpy.errors import SmalpyError, UsageError
@@ -36,6 +37,12 @@ class _Build(NamedTuple):
 
     linked: Linked
     errors: Sequence[Diagnostic]
+
+
+class Progress(NamedTuple):
+    test: Test  # This one is about to be tried.
+    # These stand unless a later test runs a forbidden instruction.
+    verdicts: Mapping[Test, Verdict]
 
 
 class Grader:
@@ -103,6 +110,17 @@ class Grader:
         self, submission: str, lists_source: bool = True, search: Search = re.Pattern.search
     ) -> Grade:
         """Grade in this process, with no limit on time or memory."""
+        grading = self.grading(submission, lists_source, search)
+        try:
+            while True:
+                next(grading)
+        except StopIteration as end:
+            return cast(Grade, end.value)
+
+    def grading(
+        self, submission: str, lists_source: bool = True, search: Search = re.Pattern.search
+    ) -> Generator[Progress, None, Grade]:
+        """Do the work of `grade`, with a pause before each test."""
         assignment, linked = self.assignment, None
         lists_source = lists_source and self.shows_source
         files: Sequence[str] = ()
@@ -113,26 +131,20 @@ class Grader:
                 paths, assignment.target, sandbox, {}, "all" if lists_source else "none"
             )
             if lists_source and any(map(_hit_limit_after_first_pass, inputs.assemblies)):
-                return self.grade(submission, False, search)
+                return (yield from self.grading(submission, False, search))
             files = inputs.files
             size = _size(inputs)
-            # A visible test's program comes first, since its errors may be shown.
-            tests = sorted(assignment.tests, key=lambda test: test.hidden)
-            builds = {
-                each: self._build(inputs, each)
-                for each in dict.fromkeys(test.linked for test in tests)
-            }
-            usable = [build for build in builds.values() if not build.errors]
-            linked = (usable or [*builds.values()])[0].linked
-            if usable:
-                problems = forbidden_uses(assignment, linked, inputs.modules[: len(paths)])
+            builds = self._builds(inputs)
+            linked, errors = _first_usable(builds)
+            if errors:
+                problems = self._error_lines(errors)
             else:
-                problems = self._error_lines(builds[tests[0].linked].errors)
-            result = (
-                self._failed(submission, problems)
-                if problems
-                else self._run_tests(submission, builds, size, search, Reach(sandbox.is_students))
-            )
+                problems = forbidden_uses(assignment, linked, inputs.modules[: len(paths)])
+            if problems:
+                result = self._failed(submission, problems)
+            else:
+                reach = Reach(sandbox.is_students)
+                result = yield from self._run_tests(submission, builds, size, search, reach)
         except SmalpyError as error:
             result = self._failed(submission, [self._secrets.without_positions(str(error))])
         except MemoryError:
@@ -150,10 +162,23 @@ class Grader:
         linked, errors = self._build(inputs, test.linked)
         return linked, self._error_lines(errors), sandbox.files
 
+    def build(self, submission: str, detail: Detail) -> Linked:
+        """The program that stands for a submission. `detail` is for the student's files alone."""
+        sandbox, paths = self._open(submission)
+        inputs = Inputs(paths, self.assignment.target, sandbox, {}, detail)
+        _size(inputs)
+        return _first_usable(self._builds(inputs)).linked
+
     def _open(self, submission: str) -> tuple[Sandbox, list[str]]:
         secrets = [*self._secrets.paths]
         secrets += self.solution_files if surrounds_solution(self.assignment, submission) else []
         return open_submission(self.assignment, submission, secrets, self.roster)
+
+    def _builds(self, students: Inputs) -> dict[tuple[str, ...], _Build]:
+        """A visible test's program comes first, since its errors may be shown."""
+        tests = sorted(self.assignment.tests, key=lambda test: test.hidden)
+        links = dict.fromkeys(test.linked for test in tests)
+        return {paths: self._build(students, paths) for paths in links}
 
     def _build(self, students: Inputs, paths: tuple[str, ...]) -> _Build:
         teachers = self._teachers[paths]
@@ -171,45 +196,48 @@ class Grader:
         size: int,
         search: Search,
         reach: Reach,
-    ) -> Grade:
+    ) -> Generator[Progress, None, Grade]:
         tests = self.assignment.tests
         findings: dict[Test, Finding] = {}
+        verdicts: dict[Test, Verdict] = {}
         for paths, build in builds.items():
-            findings |= self._findings(
-                build, [each for each in tests if each.linked == paths], size, search, reach
-            )
+            sharing = [each for each in tests if each.linked == paths]
+            found = self._findings(build, sharing, size, search, reach)
+            for test in sharing:
+                yield Progress(test, verdicts)
+                findings[test] = next(found)
+                verdicts[test] = _verdict(test, findings[test])
         # A forbidden instruction fails every test, whichever of them comes to run it.
         breach = next((each.breach for each in findings.values() if each.breach), "")
         for test in tests:
             if breach and not findings[test].breach:
                 # Where it ran is left out, since that could give a hidden test's data away.
-                findings[test] = Finding([f"{breach}, and another test ran it"])
-        verdicts = [_verdict(test, findings[test]) for test in tests]
+                verdicts[test] = _verdict(test, Finding([f"{breach}, and another test ran it"]))
         # If only one test was tried, the lines that it missed may well be another's.
         unreached = reach.unreached() if self._only_test is None else ()
-        return Grade(submission, (), verdicts, unreached=unreached)
+        return Grade(submission, (), [verdicts[test] for test in tests], unreached=unreached)
 
     def _findings(
         self, build: _Build, tests: Sequence[Test], size: int, search: Search, reach: Reach
-    ) -> dict[Test, Finding]:
+    ) -> Iterator[Finding]:
         linked, errors = build
         if errors:
             missing = [each for each in errors if each.fault is Fault.UNDEFINED]
-            return dict.fromkeys(
-                tests, Finding(self._error_lines(errors), self._error_lines(missing))
-            )
+            yield from [Finding(self._error_lines(errors), self._error_lines(missing))] * len(tests)
+            return
         assert linked.linker  # There were no errors.
         program = Program.from_link(linked)
         sides = Sides(program, self.assignment.linked)
         image = partial(Image, linked.linker.program, linked.target)
-        findings = {}
+        ran: set[int] = set()
         for test in tests:
             found = Trial(self.assignment, test, program, sides, search).finding(size, image)
             lines = [self._secrets.run_line(line, program) for line in found.complaints]
-            lines += f"hint: {test.hint}".splitlines() if lines and test.hint else []
-            findings[test] = found._replace(complaints=lines)
-        reach.add(program, {address for each in findings.values() for address in each.ran})
-        return findings
+            lines += test.hint_lines if lines else []
+            ran.update(found.ran)
+            if test is tests[-1]:
+                reach.add(program, ran)
+            yield found._replace(complaints=lines)
 
     def _failed(self, submission: str, problems: Sequence[str]) -> Grade:
         verdicts = [
@@ -234,6 +262,11 @@ class Grader:
             return grade
         except Exception:  # The grade stands, whatever becomes of its listings.
             return self._completed(grade, None) if linked else grade
+
+
+def _first_usable(builds: Mapping[tuple[str, ...], _Build]) -> _Build:
+    """The first that has no errors, or else the very first."""
+    return min(builds.values(), key=lambda build: bool(build.errors))
 
 
 def _teachers_inputs(

@@ -1,6 +1,6 @@
 """One test of one submission, set up to be stepped through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from smalpy.errors import SmalpyError, UsageError
@@ -22,10 +22,20 @@ class UnbuiltError(SmalpyError):
 
 
 class Replay:
-    """`path` is the assignment's, and `name` is the test's. All is read from `files`."""
+    """`path` is the assignment's, and `name` is the test's. All is read from `files`.
 
-    def __init__(self, path: str, name: str | None, submission: str, files: Files = DISK) -> None:
-        grader = Grader(path, [submission], only_test=name, files=files)
+    The linked files may not read the submission, or else the `students` files if those are given.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        name: str | None,
+        submission: str,
+        files: Files = DISK,
+        students: Sequence[str] = (),
+    ) -> None:
+        grader = Grader(path, students or [submission], only_test=name, files=files)
         self._assignment = grader.assignment
         self.test, *others = self._assignment.tests
         if others and name is None:

@@ -14,7 +14,8 @@ def _place(assignment: Assignment, path: str) -> Path:
 
 
 def is_solution(assignment: Assignment, submission: str) -> bool:
-    return _place(assignment, submission) == _place(assignment, assignment.solution)
+    is_there = assignment.read_from.identity(submission) is not None
+    return is_there and _place(assignment, submission) == _place(assignment, assignment.solution)
 
 
 def solution_files(assignment: Assignment) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tabulate import tabulate
 
@@ -64,6 +65,19 @@ _MEANINGS = {
 Rows = Sequence[Sequence[str]]
 
 
+class CardTable(NamedTuple):
+    name: str
+    headers: list[str]
+    entries: Sequence[Rows]  # An entry, such as an instruction, may take several rows.
+    code_columns: int  # So many of the first columns hold code.
+
+
+class Card(NamedTuple):
+    title: str
+    facts: str
+    tables: list[CardTable]
+
+
 def list_targets(markdown: bool) -> str:
     targets = map(bundled_target, bundled_names("cpu"))
     rows = [(target.name, target.description, target.output.suffix) for target in targets]
@@ -71,6 +85,15 @@ def list_targets(markdown: bool) -> str:
 
 
 def reference_card(target: Target, markdown: bool) -> str:
+    card = card_of(target)
+    parts = [_heading(card.title, 1, markdown), _plain(card.facts, markdown)]
+    for name, headers, entries, code_columns in card.tables:
+        rows = [row for entry in entries for row in entry]
+        parts += [_heading(name, 2, markdown), _table(rows, headers, markdown, code_columns)]
+    return "\n\n".join(parts) + "\n"
+
+
+def card_of(target: Target) -> Card:
     cpu = target.cpu
     facts = [f"Each address holds {cpu.cell} bits, and wider items are {cpu.byte_order}-endian."]
     if memory := target.memory:
@@ -78,30 +101,28 @@ def reference_card(target: Target, markdown: bool) -> str:
         facts.append(f"Memory is {written(memory.start)} to {written(memory.stop - 1)}.")
     facts.append(f"The syntax is {target.syntax.description}.")
     columns = ["Form", "Encoding", "Size"] + ["Cycles"] * any(row.cycles for row in cpu.rows)
-    sections = [
-        ("Instructions", columns, [row[: len(columns)] for row in _instructions(target)], 2),
-        ("Operands", ["Type", "Bits", "Allows"], list(_operands(target)), 1),
-        ("Directives", ["Spelling", "Effect"], _directives(target), 1),
+    instructions = [[row[: len(columns)] for row in each] for each in _instructions(target)]
+    tables = [
+        CardTable("Instructions", columns, instructions, 2),
+        CardTable("Operands", ["Type", "Bits", "Allows"], list(_operands(target)), 1),
+        CardTable("Directives", ["Spelling", "Effect"], _directives(target), 1),
     ]
     title = printable(f"{target.name}: {target.description}".removesuffix(": "))
-    parts = [_heading(title, 1, markdown), _plain(printable(" ".join(facts)), markdown)]
-    for name, headers, rows, code_columns in sections:
-        if rows:
-            parts += [_heading(name, 2, markdown), _table(rows, headers, markdown, code_columns)]
-    return "\n\n".join(parts) + "\n"
+    return Card(title, printable(" ".join(facts)), [each for each in tables if each.entries])
 
 
-def _instructions(target: Target) -> Iterator[list[str]]:
+def _instructions(target: Target) -> Iterator[Rows]:
     for row in target.cpu.rows:
         names = [name for name, _ in row.mnemonics() if name in target.cpu.mnemonics]
         if names and not row.refusal:
             sizes = sorted({form.size for form in row.forms()} - {0})
             size = "-".join(map(str, dict.fromkeys(sizes[:1] + sizes[-1:])))
-            yield [row.pattern, row.encoding or f"= {row.means[0]}", size, _cycles(row.timing)]
-            yield from (["", f"then {step}", "", ""] for step in row.means[1:])
+            rows = [[row.pattern, row.encoding or f"= {row.means[0]}", size, _cycles(row.timing)]]
+            rows += (["", f"then {step}", "", ""] for step in row.means[1:])
             if "{" in row.mnemonic_pattern:
                 for first in range(0, len(names), 8):
-                    yield [f"is {' '.join(names[first : first + 8])}", "", "", ""]
+                    rows.append([f"is {' '.join(names[first : first + 8])}", "", "", ""])
+            yield rows
 
 
 def _cycles(timing: Timing) -> str:
@@ -109,17 +130,19 @@ def _cycles(timing: Timing) -> str:
     return ", ".join(["/".join(map(str, cycles)) + case for case, cycles in cases.items()])
 
 
-def _operands(target: Target) -> Iterator[list[str]]:
+def _operands(target: Target) -> Iterator[Rows]:
     types = target.cpu.types
     for name, spec in types.specs.items():
+        rows = []
         if field := types.fields.get(name):
             for index, line in enumerate(_allowed(field)):
-                yield ["", "", line] if index else [name, str(field.bits), line]
+                rows.append(["", "", line] if index else [name, str(field.bits), line])
         else:
             for index, (pattern, bits) in enumerate(spec.section("forms").entries.items()):
                 parts = bits if isinstance(bits, str) else ", ".join(map("=".join, bits.items()))
                 written = signature(pattern) or "nothing"
-                yield ["" if index else name, "", f"{written}  {parts and f'({parts})'}"]
+                rows.append(["" if index else name, "", f"{written}  {parts and f'({parts})'}"])
+        yield rows
 
 
 def _allowed(field: Field) -> list[str]:
@@ -133,14 +156,16 @@ def _allowed(field: Field) -> list[str]:
     return lines if field.members else [allowed_values(field), *lines]
 
 
-def _directives(target: Target) -> Rows:
+def _directives(target: Target) -> list[Rows]:
     spellings: dict[str, list[str]] = {}
     for name, directive in target.syntax.directives.items():
         spellings.setdefault(_meaning(directive, target), []).append(name)
     return [
-        [" ".join(names[first : first + 6]), "" if first else meaning]
+        [
+            [" ".join(names[first : first + 6]), "" if first else meaning]
+            for first in range(0, len(names), 6)
+        ]
         for meaning, names in spellings.items()
-        for first in range(0, len(names), 6)
     ]
 
 

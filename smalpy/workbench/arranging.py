@@ -9,6 +9,7 @@ from smalpy.machine.program import is_image
 from smalpy.results import Linked
 from smalpy.targets.loading import name_of_target, target_of_image
 from smalpy.targets.trials import likeliest_target
+from smalpy.workbench.assignments import with_assignment
 from smalpy.workbench.building import build
 from smalpy.workbench.project import Project, contents_of
 
@@ -18,6 +19,8 @@ _MOST_TRIED = 20  # Each source that is tried costs an assembly.
 
 def arranged(project: Project) -> Project:
     """The choices are only a start. The page shows them, and the user can change them."""
+    if with_tests := with_assignment(project, [*project["texts"]]):
+        return with_tests
     contents, texts = contents_of(project), project["texts"]
     sources = [path for path in texts if os.path.splitext(path)[1].lower() in _SOURCE_SUFFIXES]
     images = [path for path in contents if is_image(path, None)]

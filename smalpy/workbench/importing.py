@@ -14,6 +14,7 @@ from smalpy.source.files import Files
 from smalpy.source.reading import read_bytes, read_text, to_bytes
 from smalpy.tables.tablefile import bundled_names
 from smalpy.workbench.arranging import arranged
+from smalpy.workbench.assignments import with_assignment
 from smalpy.workbench.project import Project, contents_of, in_base_64
 
 _MOST_MIB = 16
@@ -54,6 +55,10 @@ class Importing:
     def arrange(self, project: Project) -> Project:
         """Choose the settings that suit a project's files."""
         return arranged(project)
+
+    def adopt_assignment(self, project: Project, added: list[str]) -> Project | None:
+        """The project with the settings of an assignment, if one of the added files is one."""
+        return with_assignment(project, added)
 
     def bytes_of(self, project: Project, path: str) -> str:
         """One file, in base 64."""

@@ -35,7 +35,8 @@ def open_submission(
     """Open a file, a folder, a zip, or one student's part of a class's zip.
 
     The `secrets` are the teacher's files. A `roster` saves reading the class's zip again.
-    Whatever is wrong with the submission is a `FileError`.
+    Whatever is wrong with the submission is a `FileError`. In memory, the empty path is the top
+    folder. On a disk it is more likely to be a script's mistake.
     """
     files = ZipFiles(assignment.read_from)
     is_on_disk = isinstance(assignment.read_from, DiskFiles)
@@ -51,7 +52,7 @@ def open_submission(
     student = roster.get(path) if roster else None
     if student:
         files.add_folder(path, student.members)
-    elif not path or files.identity(path) is None:
+    elif (is_on_disk and not path) or files.identity(path) is None:
         raise FileError(f"there is no submission {path}")
     elif is_zip(path) and files.is_file(path):
         if is_on_disk and os.path.islink(path):

@@ -6,7 +6,7 @@ from smalpy.machine.machine import Machine
 from smalpy.machine.program import Program
 from smalpy.machine.start import start_machine
 from smalpy.results import Linked
-from smalpy.workbench.building import build, files_of
+from smalpy.workbench.building import build, files_of, replay_of
 from smalpy.workbench.debugging_records import SourceLine, Unbuilt
 from smalpy.workbench.project import Project
 
@@ -35,10 +35,10 @@ def _for_program(project: Project) -> Debugger | Unbuilt:
 
 
 def _for_test(project: Project, test: str) -> Debugger | Unbuilt:
-    from smalpy.grading.replay import Replay, UnbuiltError
+    from smalpy.grading.replay import UnbuiltError
 
     try:
-        replay = Replay(project["assignment"], test, project["sources"][0], files_of(project))
+        replay = replay_of(project, test)
     except UnbuiltError as error:
         return Unbuilt(message=str(error), place=None)
     return replay.debugger(None, None)

@@ -5,7 +5,16 @@ import type { Project } from "../../generated/protocol";
 import { ask, Refusal } from "../engine/client";
 import { download } from "../shell/download";
 import { announce } from "../shell/notices";
-import { changeProject, pathsOf, project, projectName } from "./current";
+import { panel } from "../shell/view";
+import {
+  changeProject,
+  firstPath,
+  openPath,
+  pathsOf,
+  project,
+  projectId,
+  projectName,
+} from "./current";
 import { parse, serialize, Unreadable, type Work } from "./format";
 import { openNew } from "./keeping";
 
@@ -60,6 +69,25 @@ export async function addFromDisk(files: File[]): Promise<void> {
     binaries: { ...without(binaries), ...added.binaries },
   });
   announce(`Added ${paths.join(", ")}.`);
+  await adoptAssignment(paths);
+}
+
+async function adoptAssignment(added: string[]): Promise<void> {
+  const id = projectId.value;
+  const adopted = await ask("importing.adopt_assignment", project.value, added);
+  if (!adopted || id !== projectId.value) return;
+  const { texts, sources, target, bitmap, assignment } = adopted;
+  // Whatever was typed meanwhile is kept.
+  changeProject({
+    texts: { ...texts, ...project.value.texts },
+    sources,
+    target,
+    bitmap,
+    assignment,
+  });
+  openPath.value = firstPath(adopted);
+  panel.value = "tests";
+  announce(`Added ${added.join(", ")}. The tests are of ${sources.join(", ") || "no file yet"}.`);
 }
 
 export async function downloadProject(): Promise<void> {

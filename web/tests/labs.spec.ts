@@ -42,7 +42,7 @@ test("a handout is opened, tested, debugged and put right", async ({ page }) => 
   await tests.getByRole("button", { name: "Run tests" }).click();
   await expect(tests.getByRole("status")).toHaveText(/Score \d of 10/);
   const failed = tests.getByRole("listitem").filter({ hasText: "the ends of the range" });
-  await expect(failed).toContainText("expected R0 to be 2");
+  await expect(failed).toContainText("expected R0 = 2 (x2), but got 1");
   await expect(failed).toContainText("Hint Both 0 and 9 are digits.");
   await expectAccessible(page, ".tests");
 

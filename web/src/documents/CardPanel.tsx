@@ -6,13 +6,15 @@ import { project } from "../project/current";
 import { Icon } from "../shell/Icon";
 import "./documents.css";
 
-/** An entry is kept, with all its rows, if it holds every word of the filter. */
+/** Keep the entries that hold every word of the filter. For "add", ADD goes before "address". */
 function filtered(table: ReferenceTable, filter: string): ReferenceTable {
   const words = filter.toLowerCase().split(/\s+/);
-  const entries = table.entries.filter((rows) => {
-    const text = rows.flat().join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  const textOf = (rows: string[][]) => rows.flat().join(" ").toLowerCase();
+  const exactness = (rows: string[][]) =>
+    words.filter((word) => word && textOf(rows).split(" ").includes(word)).length;
+  const entries = table.entries
+    .filter((rows) => words.every((word) => textOf(rows).includes(word)))
+    .sort((a, b) => exactness(b) - exactness(a));
   return { ...table, entries };
 }
 
@@ -68,7 +70,7 @@ export function CardPanel() {
       {!card && !refusal && <p class="empty">Reading the CPU's table…</p>}
       {card && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard must be able to scroll it.
-        <article tabIndex={0} aria-label={card.title}>
+        <article class="sheet" tabIndex={0} aria-label={card.title}>
           <h2>{card.title}</h2>
           <p>{card.facts}</p>
           {tables?.map((table) => (

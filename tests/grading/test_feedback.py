@@ -163,6 +163,9 @@ def test_the_solution_must_earn_full_marks(graded, write, cli):
     assert cli("grade", "a.toml", "--autograder", "g.zip").status == 2
     write("model/x.asm", "nonsense here")
     assert "a.toml:3: the solution cannot" in graded("lc3", RIGHT, NEGATES, 'solution = "model"')[1]
+    status, feedback = graded("lc3", RIGHT, NEGATES, 'solution = "lost"')
+    assert (status, "a.toml:3: there is no solution lost" in feedback) == (2, True)
+    assert cli("grade", "a.toml", "lost").status == 2
 
 
 def test_the_solution_is_not_taken_for_a_students_file(write, cli):

@@ -46,10 +46,8 @@ class Devices:
         console, system = machine.console, machine.system
         if machine is not self._seen:
             self._seen, self._frame, self._transcript = machine, None, Transcript(system.code_page)
-        # A text screen that only repeats the console is not worth its room. Once shown, it stays.
         frame = machine.frame()
-        is_used = isinstance(frame, PixelFrame) or self._frame or (frame and system.needs_drawing)
-        frame = frame if is_used else None
+        frame = frame if self._frame or _is_used(machine, frame) else None  # Once shown, it stays.
         picture = picture_of(frame) if frame and frame != self._frame else None
         self._frame, pace.has_display = frame, bool(frame)
         unread = console.unread if console.wants_line else b""
@@ -85,3 +83,10 @@ class Devices:
     def set_speed(self, speed: float | None) -> None:
         """As a multiple of real time. None is flat out."""
         self._session.pace.speed = speed
+
+
+def _is_used(machine: "Machine", frame: Frame | None) -> bool:
+    """A screen is not worth its room if it only repeats the console, or is just unused memory."""
+    if isinstance(frame, PixelFrame):
+        return not machine.model.bitmap or 1 in frame.pixels
+    return bool(frame) and machine.system.needs_drawing

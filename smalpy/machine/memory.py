@@ -59,10 +59,14 @@ class Memory:
         value = self.units.get(unit)
         return None if value is None else value >> self._shifts[offset] & self._cell_mask
 
-    def content(self, address: int) -> int:
-        """What a program would find in a cell, even one that has never been written."""
+    def content(self, address: int, earlier: Mapping[int, int] | None = None) -> int:
+        """What a program would find in a cell, even one that has never been written.
+
+        With an `earlier` copy of the units, it is what the program would have found then.
+        """
         unit, offset = divmod(address, self._size)
-        value = self.units[unit] if unit in self.units else self._initial(unit)
+        units = self.units if earlier is None else earlier
+        value = units[unit] if unit in units else self._initial(unit)
         return value >> self._shifts[offset] & self._cell_mask
 
     def contents(self, first: int, count: int) -> list[int]:

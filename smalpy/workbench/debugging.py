@@ -3,7 +3,15 @@
 from typing import TYPE_CHECKING
 
 from smalpy.errors import UsageError
-from smalpy.workbench.debugging_records import Move, Progress, Unbuilt
+from smalpy.workbench.debugging_records import (
+    MachineView,
+    Move,
+    PlacedPoint,
+    Point,
+    Progress,
+    Radix,
+    Unbuilt,
+)
 from smalpy.workbench.project import Project
 from smalpy.workbench.session import Session
 
@@ -23,11 +31,10 @@ class Debugging:
         return self._started
 
     def start(self, project: Project, test: str | None) -> Unbuilt | None:
-        """Load the program, for an ordinary run or for a test. Errors leave nothing loaded."""
+        """Load the program, for an ordinary run or for a test. After errors, the old run stays."""
         from smalpy.workbench.debugging_run import Run
         from smalpy.workbench.debugging_start import debugger_for
 
-        self.forget()
         found = debugger_for(project, test)
         if isinstance(found, dict):
             return found
@@ -46,3 +53,31 @@ class Debugging:
 
     def pause(self) -> None:
         self._run.pause()
+
+    def set_points(self, points: list[Point]) -> list[PlacedPoint]:
+        """Replace all of the breakpoints and watchpoints."""
+        return self._run.set_points(points)
+
+    def view(self, radix: Radix, memory_at: str) -> MachineView:
+        from smalpy.workbench.debugging_memory import MemoryPages
+        from smalpy.workbench.debugging_position import outcome_of, position_of
+        from smalpy.workbench.debugging_values import Values
+
+        machine, values = self._run.debugger.machine, Values(self._run, radix)
+        pages = MemoryPages(values)
+        counts = {"step": machine.steps, "cycle": machine.cycles}
+        return MachineView(
+            outcome=outcome_of(self._run),
+            steps=machine.steps,
+            time=", ".join(f"{n:,} {of}{'s' * (n != 1)}" for of, n in counts.items() if n),
+            position=position_of(self._run),
+            registers=values.registers(),
+            memory=pages.page(memory_at),
+            stack=pages.stack(),
+        )
+
+    def edit(self, key: str, text: str, radix: Radix) -> None:
+        from smalpy.workbench.debugging_values import Values
+
+        Values(self._run, radix).edit(key, text)
+        self._run.before.note_watched(self._run.debugger)

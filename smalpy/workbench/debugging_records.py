@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 Move = Literal["run", "step", "over", "out", "back"]
+Radix = Literal["hex", "signed", "unsigned", "characters"]
 RunState = Literal["running", "paused", "waiting", "ended"]
 
 
@@ -19,3 +20,87 @@ class Unbuilt(TypedDict):
 class Progress(TypedDict):
     state: RunState
     steps: int
+
+
+class Point(TypedDict):
+    """A breakpoint on a line or at an address, or a watchpoint."""
+
+    kind: Literal["line", "address", "watch"]
+    where: str  # The file, the address, or what is watched.
+    line: int
+    condition: str
+
+
+class PlacedPoint(TypedDict):
+    line: int  # A breakpoint moves down to a line that has code.
+    problem: str
+
+
+class ShownValue(TypedDict):
+    key: str  # This names the register or the cells, for an edit.
+    name: str
+    text: str
+    hint: str  # The value in its other forms.
+    is_changed: bool
+
+
+class RegistersView(TypedDict):
+    main: list[ShownValue]
+    flags: list[ShownValue]
+    parts: list[ShownValue]  # Halves and pairs of the others.
+    floats: list[ShownValue]
+    uses_floats: bool
+
+
+class MemoryRow(TypedDict):
+    address: str
+    label: str
+    values: list[ShownValue]
+    note: str
+
+
+class MemoryView(TypedDict):
+    rows: list[MemoryRow]
+    earlier: str | None  # Where the pages before and after this one start.
+    later: str | None
+    problem: str
+
+
+class CodeRow(TypedDict):
+    key: str  # The address, for a breakpoint.
+    address: str
+    label: str
+    text: str
+    is_next: bool
+
+
+class CallRow(TypedDict):
+    routine: str
+    address: str
+    place: SourceLine | None
+
+
+class Position(TypedDict):
+    line: SourceLine | None  # In a macro, this is the line of its body.
+    callers: list[SourceLine]  # The calls of macros, or of code with no source, that led there.
+    code: list[CodeRow]  # The instructions around it, if it has no line.
+    next: str
+    calls: list[CallRow]
+    depth: int
+
+
+class Outcome(TypedDict):
+    text: str
+    is_fault: bool
+    details: list[str]
+    warnings: list[str]
+
+
+class MachineView(TypedDict):
+    outcome: Outcome
+    steps: int
+    time: str
+    position: Position
+    registers: RegistersView
+    memory: MemoryView
+    stack: list[MemoryRow]

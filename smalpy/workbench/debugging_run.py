@@ -1,9 +1,12 @@
 """One run of a program: the move that it is making, and how the last one ended."""
 
-from smalpy.machine.debugger.control import Debugger
+from smalpy.errors import UsageError
+from smalpy.machine.debugger import commands
+from smalpy.machine.debugger.control import Breakpoint, Debugger
 from smalpy.machine.debugger.slices import SlicedMove
 from smalpy.machine.debugger.views import Snapshot
-from smalpy.workbench.debugging_records import Move, Progress, RunState
+from smalpy.machine.machine import Machine
+from smalpy.workbench.debugging_records import Move, PlacedPoint, Point, Progress, RunState
 
 _SLICE = 0.015  # Seconds. Other requests, such as the editor's, wait no longer than this.
 
@@ -12,6 +15,9 @@ class Run:
     def __init__(self, debugger: Debugger) -> None:
         self.debugger = debugger
         self.move: SlicedMove | None = None
+        self._commands = commands.Session(debugger)
+        self.views = self._commands.views
+        self.data_start = _start_of_data(debugger.machine)
         self._note_state()
 
     def _note_state(self) -> None:
@@ -52,3 +58,43 @@ class Run:
     def pause(self) -> None:
         if self.move and not self.move.is_done:
             self.move.abandon()
+
+    def set_points(self, points: list[Point]) -> list[PlacedPoint]:
+        self.debugger.delete([*self.debugger.points])
+        placed = []
+        for point in points:
+            try:
+                placed.append(PlacedPoint(line=self._add(point), problem=""))
+            except UsageError as error:
+                placed.append(PlacedPoint(line=point["line"], problem=str(error)))
+        self.before.note_watched(self.debugger)
+        return placed
+
+    def _add(self, point: Point) -> int:
+        debugger, where, line = self.debugger, point["where"], point["line"]
+        if point["kind"] == "watch":
+            self._commands.execute(f"watch {where}")
+            return line
+        if point["kind"] == "address":
+            addresses = [debugger.reader.locate(where)]
+        elif where in debugger.sources.texts:
+            line, addresses = debugger.sources.code_from(where, line)
+        else:
+            raise UsageError(f"no code comes from {where}")
+        debugger.add(Breakpoint(where, addresses, point["condition"].strip()))
+        return line
+
+
+def _start_of_data(machine: Machine) -> int:
+    """The user's first data, or else the first space that has a label, or else the code."""
+    program = machine.program
+    if machine.model.has_separate_code:
+        return machine.model.ram[0].start
+    data = [c.offset for c in program.chunks() if c.is_data and program.is_users(c.offset)]
+    spaces = {program.symbols[name] for name in program.labels} - program.cells.keys()
+    if data:
+        # Space that is only reserved has no cells, and it may come just before the data.
+        first = min(data)
+        code = max((address for address in program.cells if address < first), default=-1)
+        spaces = {address for address in spaces if code < address} | {first}
+    return min(spaces, default=program.start) & machine.model.address_mask

@@ -30,6 +30,7 @@ class Model:
         self.resume = parse_routine(machine.get("resume", ""), self.helpers, machine)
         self.also_runs = [Row(self.cpu, *row) for row in machine.rows("also_runs").items()]
         self.stack_pointers = machine.get("stack_pointer", "SP").split()
+        self.shown_stack = machine.get("shown_stack", "").split() or self.stack_pointers
         self.callee_saved = machine.get("callee_saved", "").split()
         self.runs_data = machine.get("runs_data", False)
         transients = machine.section("transient")

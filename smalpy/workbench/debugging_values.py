@@ -1,0 +1,130 @@
+"""Registers and cells as the page shows them, and as the user edits them."""
+
+import re
+
+from smalpy.errors import UsageError
+from smalpy.machine.behaviour.floats import bits_of, number_of
+from smalpy.machine.machine import Machine
+from smalpy.machine.reader import Cells, Holder
+from smalpy.tables.values import signed
+from smalpy.workbench.debugging_records import Radix, RegistersView, ShownValue
+from smalpy.workbench.debugging_run import Run
+
+_ESCAPES = {0: r"'\0'", 9: r"'\t'", 10: r"'\n'", 13: r"'\r'"}
+_CHARACTERS = _ESCAPES | {code: f"'{chr(code)}'" for code in range(32, 127)}
+_CODES = {text: code for code, text in _CHARACTERS.items()}
+_BOX = 0xFFFF_FFFF << 32  # A single in a register of 64 bits has these bits above it.
+
+
+class Values:
+    def __init__(self, run: Run, radix: Radix) -> None:
+        self.run, self.radix = run, radix
+        self._machine, self._reader = run.debugger.machine, run.debugger.reader
+        self._floats = _float_registers(self._machine)
+        self._marks_changes = run.state != "running"
+
+    def registers(self) -> RegistersView:
+        machine = self._machine
+        view = RegistersView(main=[], flags=[], parts=[], floats=[], uses_floats=False)
+        for name, bits in machine.register_bits().items():
+            if name in self._floats:
+                view["floats"].append(self._register(name))
+                view["uses_floats"] |= bool(machine[name])
+            elif bits == 1:
+                view["flags"].append(self._register(name))
+            else:
+                is_part = name in machine.overlapping_registers()
+                view["parts" if is_part else "main"].append(self._register(name))
+        return view
+
+    def _register(self, name: str) -> ShownValue:
+        value, bits = self._reader.read(name), self._reader.bits_of(name)
+        is_pc = name == self._machine.model.pc_name
+        shown = self._shown(
+            name, name, name, not is_pc and value != self.run.registers_before[name]
+        )
+        if is_pc:
+            shown["text"] = self.run.views.hexadecimal(value, bits)
+        elif name in self._floats:
+            shown["text"] = _float_text(value, bits)
+            first, *others = self._floats[self._floats.index(name) :]
+            if bits == 32 and others and not self._floats.index(first) % 2:
+                double = number_of(self._machine[others[0]] << 32 | value, 64)
+                shown["hint"] += f"; with {others[0]}, the double {double}"
+        return shown
+
+    def cells(self, cells: Cells) -> ShownValue:
+        machine, before = self._machine, self.run.before.units
+        model, now = machine.model, machine.memory.units
+        units = {(at + machine.base & model.address_mask) // model.unit for at in cells.addresses}
+        is_changed = any(now.get(unit) != before.get(unit) for unit in units) and any(
+            machine.peek(at)
+            != machine.memory.content(at + machine.base & model.address_mask, before)
+            for at in cells.addresses
+        )
+        key, name = f"{cells.address} {cells.size}", self.run.views.address(cells.address)
+        return self._shown(cells, key, name, is_changed)
+
+    def _shown(self, holder: Holder, key: str, name: str, is_changed: bool) -> ShownValue:
+        value, bits = self._reader.read(holder), self._reader.bits_of(holder)
+        return ShownValue(
+            key=key,
+            name=name,
+            text=self._text(value, bits),
+            hint=self.run.views.number(value, bits),
+            is_changed=is_changed and self._marks_changes,
+        )
+
+    def _text(self, value: int, bits: int) -> str:
+        if bits == 1 or self.radix == "unsigned":
+            return str(value)
+        if self.radix == "signed":
+            return str(signed(value, bits))
+        if self.radix == "characters" and value in _CHARACTERS:
+            return _CHARACTERS[value]
+        return self.run.views.hexadecimal(value, bits)
+
+    def edit(self, key: str, text: str) -> None:
+        """The text may be a value as it is shown, or else any expression."""
+        holder: Holder = Cells(*map(int, key.split())) if " " in key else key
+        registers, text = self._machine.model.registers.named, text.strip()
+        if all(part.wired is not None for part in registers.get(key, ())) and key in registers:
+            raise UsageError(f"{key} is always {self._reader.read(key)}")
+        if key in self._floats:
+            value = _float_bits(text, self._reader.bits_of(key))
+        elif text in _CODES:
+            value = _CODES[text]
+        elif self.radix in ("signed", "unsigned") and re.fullmatch(r"-?[0-9]{1,30}", text):
+            value = int(text)  # In some syntaxes, bare digits would be hexadecimal.
+        else:
+            value = self._reader.evaluate(text)[0]
+        self._reader.write(holder, value)
+
+
+def _float_registers(machine: Machine) -> list[str]:
+    """A CPU that has floating point keeps it in a second file of registers."""
+    model = machine.model
+    names = [
+        name
+        for name, bits in machine.register_bits().items()
+        if name in model.registers.secondary and bits in (32, 64)
+    ]
+    return names if names and any("float_" in row.does for row in model.cpu.rows) else []
+
+
+def _float_text(value: int, bits: int) -> str:
+    if bits == 64 and value & _BOX != _BOX:
+        return str(number_of(value, 64))
+    single = number_of(value, 32)
+    roundings = (float(f"{single:.{digits}g}") for digits in range(1, 10))
+    shortest = next((n for n in roundings if bits_of(n, 32) == value & ~_BOX), single)
+    return f"{shortest}{'f' * (bits == 64)}"
+
+
+def _float_bits(text: str, bits: int) -> int:
+    digits = re.sub(r"(?i)(?<!in)f$", "", text)
+    try:
+        number = float(digits)
+    except ValueError:
+        raise UsageError(f"{text or 'that'} is not a number such as 1.5 or 2e-3") from None
+    return bits_of(number, 32) | _BOX if bits == 64 and digits != text else bits_of(number, bits)

@@ -10,6 +10,7 @@ from smalpy.workbench.debugging_records import (
     Point,
     Progress,
     Radix,
+    RunState,
     Unbuilt,
 )
 from smalpy.workbench.project import Project
@@ -47,9 +48,9 @@ class Debugging:
     def begin(self, move: Move) -> None:
         self._run.begin(move)
 
-    def advance(self, most_steps: int | None) -> Progress:
+    def advance(self) -> Progress:
         """Carry the move on for a moment."""
-        return self._run.advance(most_steps)
+        return self._run.advance(self._session.pace)
 
     def pause(self) -> None:
         self._run.pause()
@@ -76,8 +77,9 @@ class Debugging:
             stack=pages.stack(),
         )
 
-    def edit(self, key: str, text: str, radix: Radix) -> None:
+    def edit(self, key: str, text: str, radix: Radix) -> RunState:
         from smalpy.workbench.debugging_values import Values
 
         Values(self._run, radix).edit(key, text)
         self._run.before.note_watched(self._run.debugger)
+        return self._run.state

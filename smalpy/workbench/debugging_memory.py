@@ -9,6 +9,7 @@ from smalpy.workbench.debugging_values import Values
 
 _ROWS = 8
 _MOST_IN_A_ROW, _MOST_BITS_IN_A_ROW = 8, 128
+_UNPRINTABLE = "\u00b7"
 _STACK_ROWS = range(-2, 6)  # Counted from the stack pointer.
 
 
@@ -75,11 +76,13 @@ class MemoryPages:
         address = row[0].address
         has_text = row[0].size == 1 and self._values.radix == "hex"
         codes = [self._machine.peek(each.address) for each in row if has_text]
+        text = "".join(chr(code) if 32 <= code < 127 else _UNPRINTABLE for code in codes)
         return MemoryRow(
+            size=row[0].size,
             address=self._views.address(address),
             label=self._views.variables.get(address, ""),
             values=[*map(self._values.cells, row)],
-            note="".join(chr(code) if 32 <= code < 127 else "\u00b7" for code in codes),
+            note=text.rstrip(_UNPRINTABLE),
         )
 
     def stack(self) -> list[MemoryRow]:
@@ -94,7 +97,10 @@ class MemoryPages:
         segment = machine[segments[0]] if segments and model.code_segment else None
         rows = []
         for index in _STACK_ROWS:
-            address = machine[pointer] + index * size & model.pc_mask
+            address = machine[pointer] + index * size
+            if address > model.pc_mask:
+                break
+            address &= model.pc_mask  # A stack that starts at 0 grows down from the top.
             if segment is not None:
                 physical = model.address_of(segment << model.pc_bits | address)
                 address = machine.program_address(physical)

@@ -29,7 +29,7 @@ def _reason(run: Run) -> str:
     if run.state == "running":
         return "Running"
     if run.state == "waiting":
-        return "Waiting for input"
+        return "Waiting for input" + ("" if machine.console.can_ask else ", beyond what it gives")
     if run.state == "ended" and (end := machine.stop):
         if end.reason.is_fault:
             return f"Fault at {report.position(machine, machine.at)}: {end.message}"

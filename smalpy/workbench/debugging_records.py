@@ -19,7 +19,7 @@ class Unbuilt(TypedDict):
 
 class Progress(TypedDict):
     state: RunState
-    steps: int
+    is_ahead: bool  # Of real time, so that the page should wait a little.
 
 
 class Point(TypedDict):
@@ -53,6 +53,7 @@ class RegistersView(TypedDict):
 
 
 class MemoryRow(TypedDict):
+    size: int  # The cells in each value.
     address: str
     label: str
     values: list[ShownValue]

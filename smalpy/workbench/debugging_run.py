@@ -1,12 +1,13 @@
 """One run of a program: the move that it is making, and how the last one ended."""
 
-from smalpy.errors import UsageError
+from smalpy.errors import SmalpyError, UsageError
 from smalpy.machine.debugger import commands
 from smalpy.machine.debugger.control import Breakpoint, Debugger
 from smalpy.machine.debugger.slices import SlicedMove
 from smalpy.machine.debugger.views import Snapshot
 from smalpy.machine.machine import Machine
 from smalpy.workbench.debugging_records import Move, PlacedPoint, Point, Progress, RunState
+from smalpy.workbench.pace import Pace
 
 _SLICE = 0.015  # Seconds. Other requests, such as the editor's, wait no longer than this.
 
@@ -50,10 +51,13 @@ class Run:
         }
         self.move = SlicedMove(debugger, plans[move]())
 
-    def advance(self, most_steps: int | None) -> Progress:
-        if self.move:
-            self.move.advance(_SLICE, most_steps)
-        return Progress(state=self.state, steps=self.debugger.machine.steps)
+    def advance(self, pace: Pace) -> Progress:
+        try:
+            is_ahead = bool(self.move and self.move.advance(_SLICE, pace.allow))
+        except SmalpyError:  # A fault in a table's `does` is found when its row first runs.
+            self.pause()
+            raise
+        return Progress(state=self.state, is_ahead=is_ahead)
 
     def pause(self) -> None:
         if self.move and not self.move.is_done:

@@ -1,7 +1,7 @@
 """Putting a project's program into a debugger."""
 
-from smalpy.machine.console import Console
 from smalpy.machine.debugger.control import Debugger
+from smalpy.machine.live import LiveConsole
 from smalpy.machine.machine import Machine
 from smalpy.machine.program import Program
 from smalpy.machine.start import start_machine
@@ -27,9 +27,8 @@ def _for_program(project: Project) -> Debugger | Unbuilt:
     program.set_up(project["args"], project["bitmap"] or None)
 
     def start() -> Machine:
-        console = Console(most=_MOST_OUTPUT)
-        console.can_ask = True
-        return start_machine(program, console, keeps_history=True, follows_calls=True)
+        console = LiveConsole(_MOST_OUTPUT)
+        return start_machine(program, console, keeps_history=True, follows_calls=True, counts=True)
 
     return Debugger(start, files=files_of(project))
 

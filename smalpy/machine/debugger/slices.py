@@ -1,8 +1,10 @@
 """Making a move a little at a time, for a front end that has other work to do."""
 
+from collections.abc import Callable
 from time import perf_counter
 
 from smalpy.machine.debugger.control import Debugger, Plan
+from smalpy.machine.machine import Machine
 from smalpy.machine.stops import Reason, Stop
 
 # The clock is read after each batch of steps. Steps differ a hundredfold in cost, so a batch grows
@@ -25,27 +27,29 @@ class SlicedMove:
     def is_waiting(self) -> bool:
         return not self.is_done and self.stop is not None
 
-    def advance(self, seconds: float, most_steps: int | None = None) -> None:
+    def advance(self, seconds: float, allow: Callable[[Machine, int], int]) -> bool:
+        """Go on for a time. Say whether `allow`, which paces the steps, held the move back."""
         machine, now = self._debugger.machine, perf_counter()
         deadline = now + seconds
-        last = None if most_steps is None else machine.steps + most_steps
-        while not self.is_done and (last is None or machine.steps < last):
-            ends = [end - machine.steps for end in (self._end, last) if end is not None]
-            count, began = max(min([self._batch, *ends]), 1), now
+        while not self.is_done and now < deadline:
+            if self._end is not None:
+                count = min(max(self._end - machine.steps, 1), self._batch)
+            elif not (count := allow(machine, self._batch)):
+                self.stop = None
+                return True
             machine.max_steps = max(machine.max_steps, machine.work)  # Nor is there one of work.
             self.stop = self._debugger.take_steps(count)
             if self.stop and self.stop.reason is Reason.NO_INPUT:
                 machine.type(b"")  # This takes back the step that found no input.
-                return
+                break
             if self.stop or (self._end is not None and machine.steps >= self._end):
                 self._ask_plan()
-            now = perf_counter()
+            began, now = now, perf_counter()
             if now - began > _BATCH_TIME:
                 self._batch = max(self._batch // 2, 1)
             elif count == self._batch:
                 self._batch = min(2 * count, _LARGEST_BATCH)
-            if now >= deadline:
-                return
+        return False
 
     def abandon(self) -> None:
         self._plan.close()

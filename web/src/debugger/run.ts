@@ -1,12 +1,16 @@
 // The run: loading the program, and making moves in short slices.
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Project, Requests } from "../../generated/protocol";
 import { ask, engineGeneration, Refusal } from "../engine/client";
 import { project, projectId, reveal } from "../project/current";
-import { report } from "../shell/notices";
+import { announce, report } from "../shell/notices";
+import { points, sendPoints } from "./points";
 
 export type Move = Parameters<Requests["debugging.begin"]>[0];
+
+const QUIET_BEFORE_LOADING = 500; // Milliseconds after the last edit.
+const REST = 8; // Milliseconds to wait when a run is ahead of real time.
 
 /** While it is "idle", a machine may be loaded, but nobody has started it. */
 export const status = signal<"idle" | "running" | "paused" | "waiting" | "ended">("idle");
@@ -14,33 +18,45 @@ export const status = signal<"idle" | "running" | "paused" | "waiting" | "ended"
 /** Goes up whenever the machine may have changed, so that the devices can look at it. */
 export const moves = signal(0);
 
-/** The project as it was when its program was put into the machine. Each load is a new value. */
-export const loaded = signal<{ project: Project } | null>(null);
+/** What was put into the machine. Each load is a new value. */
+export const loaded = signal<{ project: Project; test: string | null } | null>(null);
 
 /** The assignment's test that runs are of, if any. */
 export const testName = signal<string | null>(null);
 
-/** Why there is no machine. It is an error only if the user asked for a run. */
+/** Why the program could not be loaded. It is an error only if the user asked for a run. */
 export const obstacle = signal<{ text: string; isError: boolean } | null>(null);
 
-export const isStale = computed(
-  () => !!loaded.value && JSON.stringify(loaded.value.project) !== JSON.stringify(project.value),
-);
+export const isActive = computed(() => status.value === "running" || status.value === "waiting");
+
+/** Whether the machine holds something other than what a new run would. Undoing an edit ends it. */
+export const isStale = computed(() => {
+  const wanted = { project: project.value, test: testName.value };
+  return !!loaded.value && JSON.stringify(loaded.value) !== JSON.stringify(wanted);
+});
+
+const isFresh = () => !!loaded.value && !isStale.value;
 
 let turn = 0; // Goes up at each command. The run loop ends when its turn is over.
 let queue = Promise.resolve();
 
-/** Commands take several requests each, so they wait for one another. */
-function command(action: (isCurrent: () => boolean) => Promise<void>): Promise<void> {
-  const mine = ++turn;
-  queue = queue.then(() => action(() => mine === turn)).catch(fail);
+/** Actions take several requests each, so they wait for one another. */
+function enqueue(action: () => Promise<unknown>): Promise<void> {
+  queue = queue.then(action).then(() => {}, fail);
   return queue;
 }
 
+function command(action: (isCurrent: () => boolean) => Promise<unknown>): Promise<void> {
+  const mine = ++turn;
+  return enqueue(() => action(() => mine === turn));
+}
+
 function fail(error: unknown): void {
-  if (status.value === "running") status.value = "paused";
+  if (isActive.value) show("paused");
   report(error);
 }
+
+export const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function show(state: typeof status.value): void {
   batch(() => {
@@ -50,42 +66,62 @@ function show(state: typeof status.value): void {
 }
 
 async function load(isAsked: boolean): Promise<boolean> {
-  const [wanted, id] = [project.value, projectId.value];
-  const unbuilt = await ask("debugging.start", wanted, testName.value).catch((error) => {
+  const [wanted, id] = [{ project: project.value, test: testName.value }, projectId.value];
+  const unbuilt = await ask("debugging.start", wanted.project, wanted.test).catch((error) => {
     if (error instanceof Refusal) return { message: error.message, place: null };
     throw error;
   });
   if (id !== projectId.value) return false;
-  batch(() => {
-    loaded.value = unbuilt ? null : { project: wanted };
-    obstacle.value = unbuilt && { text: unbuilt.message, isError: isAsked };
-    show(isAsked && !unbuilt ? "paused" : "idle");
-  });
-  if (isAsked && unbuilt?.place) reveal(unbuilt.place);
-  return !unbuilt;
+  obstacle.value = unbuilt && { text: unbuilt.message, isError: isAsked };
+  if (!unbuilt) {
+    batch(() => {
+      loaded.value = wanted;
+      show(isAsked ? "paused" : "idle");
+    });
+    await sendPoints(isFresh);
+  } else if (isAsked) {
+    if (unbuilt.place) reveal(unbuilt.place);
+    await stopMove();
+  }
+  return !unbuilt && id === projectId.value;
 }
 
 async function carryOn(isCurrent: () => boolean): Promise<void> {
+  const mine = loaded.value;
   do {
-    const { state } = await ask("debugging.advance", null);
-    if (!loaded.value) return;
+    const { state, is_ahead } = await ask("debugging.advance");
+    if (loaded.value !== mine) return;
     show(state);
-  } while (status.value === "running" && isCurrent());
+    if (is_ahead) await new Promise((wake) => setTimeout(wake, REST));
+  } while (status.value === "running" && isCurrent() && loaded.value === mine);
+}
+
+async function stopMove(): Promise<void> {
+  if (!isActive.value) return;
+  await ask("debugging.pause");
+  if (isActive.value) show("paused");
 }
 
 /** Load the program afresh and stand before its first step. With no test, it is an ordinary run. */
 export function start(test?: string): Promise<void> {
-  return command(async () => {
+  return command(() => {
     testName.value = test ?? null;
-    await load(true);
+    return load(true);
   });
 }
 
+export const restart = () => start(testName.value ?? undefined);
+
+/** A move forwards starts the program again if it has changed or ended. */
 export function move(kind: Move): Promise<void> {
   return command(async (isCurrent) => {
-    const isOver = status.value === "ended" && kind !== "back";
-    if ((!loaded.value || isStale.value || isOver) && !(await load(true))) return;
-    await ask("debugging.begin", kind);
+    const isOver = isStale.value || status.value === "ended";
+    const needsLoad = !loaded.value || (isOver && kind !== "back");
+    if (needsLoad && !(await load(true))) return;
+    await ask("debugging.begin", kind).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      announce(sentence(error.message)); // There is nowhere to go, which is no error.
+    });
     await carryOn(isCurrent);
   });
 }
@@ -93,24 +129,41 @@ export function move(kind: Move): Promise<void> {
 /** Go on with the move that stopped for want of input. At any other time this does nothing. */
 export async function resume(): Promise<void> {
   if (status.value !== "waiting") return;
-  await command(async (isCurrent) => {
-    if (status.value === "waiting") await carryOn(isCurrent);
-  });
+  const mine = turn; // This is no new command, so it must not cut short one that is under way.
+  await enqueue(async () => status.value === "waiting" && carryOn(() => mine === turn));
 }
 
-export function pause(): Promise<void> {
-  return command(async (isCurrent) => {
-    if (!loaded.value) return;
-    await ask("debugging.pause");
-    await carryOn(isCurrent);
-  });
+export const pause = () => command(stopMove);
+
+/** Change a register or memory. A refusal says what is wrong with the value. */
+export async function edit(...change: Parameters<Requests["debugging.edit"]>): Promise<void> {
+  const state = await ask("debugging.edit", ...change);
+  show(status.value === "ended" ? state : status.value); // A new PC revives a run that has ended.
 }
 
 effect(() => {
   projectId.value;
   engineGeneration.value;
-  turn++;
-  loaded.value = obstacle.value = testName.value = null;
-  status.value = "idle";
-  moves.value = moves.peek() + 1;
+  untracked(() => {
+    turn++;
+    loaded.value = obstacle.value = testName.value = null;
+    show("idle");
+    ask("debugging.forget").catch(report);
+  });
+});
+
+// Until the first run, the machine follows the editor, so that there is something to look at.
+effect(() => {
+  project.value;
+  projectId.value;
+  if (obstacle.peek()?.isError) obstacle.value = null;
+  const preview = async () => status.value === "idle" && !isFresh() && load(false);
+  const wait = loaded.peek() || obstacle.peek() ? QUIET_BEFORE_LOADING : 0;
+  const timer = setTimeout(() => status.value === "idle" && enqueue(preview), wait);
+  return () => clearTimeout(timer);
+});
+
+effect(() => {
+  points.value;
+  if (!isStale.value) untracked(() => isFresh() && sendPoints(isFresh).catch(report));
 });

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { Controls } from "../debugger/Controls";
+import { StatusBar } from "../debugger/StatusBar";
 import { Console } from "../devices/Console";
 import { Problems } from "../editor/Problems";
 import { SourcePane } from "../editor/SourcePane";
@@ -75,6 +76,7 @@ export function App() {
         <Splitter label="Width of the editor" isVertical percent={editorWidth} />
         <Panels />
       </main>
+      <StatusBar />
       <Banners />
       {Dialog && <Dialog />}
     </div>

@@ -1,0 +1,276 @@
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from smalpy.errors import UsageError
+from smalpy.workbench.debugging import Debugging
+from smalpy.workbench.project import in_base_64
+from smalpy.workbench.session import Session
+
+LISTINGS = Path(__file__).parents[2] / "listings"
+EXAMPLES = json.loads((LISTINGS / "examples.json").read_text())
+
+CALLS = """\
+        .data
+total:  .word 7
+text:   .asciz "Hi"
+        .text
+.macro twice(%r)
+        add %r, %r, %r
+.end_macro
+main:   li a0, 3
+        jal work
+        sw a0, total, t0
+        li a7, 93
+        ecall
+work:   addi sp, sp, -4
+        sw ra, (sp)
+        # Nothing here.
+        twice(a0)
+        addi sp, sp, 4
+        ret
+"""
+
+
+class Bench(Debugging):
+    def __init__(self, target, texts, test=None, **more):
+        self.session = Session()
+        self.session.pace.speed = None
+        super().__init__(self.session)
+        texts = {"a.asm": texts} if isinstance(texts, str) else texts
+        project = {"texts": texts, "binaries": {}, "sources": [*texts][:1], "target": target}
+        self.unbuilt = self.start(
+            project | {"args": "", "bitmap": "", "assignment": ""} | more, test
+        )
+
+    def go(self, *moves):
+        for move in moves:
+            self.begin(move)
+            self.carry_on()
+        return self.look()
+
+    def carry_on(self):
+        while (state := self.advance()["state"]) == "running":
+            pass
+        return state
+
+    def look(self, radix="hex", at=""):
+        return json.loads(json.dumps(self.view(radix, at)))
+
+    def stop_at(self, *points):
+        keys = "kind", "where", "line", "condition"
+        return self.set_points([dict(zip(keys, point, strict=True)) for point in points])
+
+
+def example(title, test=None):
+    entry = next(each for each in EXAMPLES if each["title"] == title)
+    texts = {Path(path).name: (LISTINGS / path).read_text() for path in entry["files"]}
+    sources = [*texts][: entry.get("linked", 1)]
+    more = {key: entry.get(key, "") for key in ("assignment", "bitmap")}
+    return Bench(entry["target"], texts, test, sources=sources, **more)
+
+
+def lc3(*lines):
+    return Bench("lc3", "\n".join([".ORIG x3000", *lines, ".END\n"]))
+
+
+def registers(view, group="main"):
+    return {each["name"]: each["text"] for each in view["registers"][group]}
+
+
+def changed(values):
+    return [each["name"] for each in values if each["is_changed"]]
+
+
+def line_of(view):
+    return view["position"]["line"]["line"]
+
+
+@pytest.mark.parametrize("title", [each["title"] for each in EXAMPLES if "assignment" not in each])
+def test_every_example_steps_there_and_back(title):
+    bench = example(title)
+    first = bench.look()
+    assert first["outcome"]["text"] == "At the start"
+    assert bench.go("step", "step", "step")["steps"] == 3
+    again = bench.go("back", "back", "back")
+    assert (registers(again), again["position"]) == (registers(first), first["position"])
+
+
+@pytest.mark.parametrize("title", [each["title"] for each in EXAMPLES if "assignment" not in each])
+@pytest.mark.parametrize("radix", ["hex", "signed", "unsigned", "characters"])
+def test_a_value_can_be_typed_as_it_is_shown(title, radix):
+    bench = example(title)
+    bench.go("step", "step", "step")
+    view, before = bench.look(radix), bench.look()
+    groups = [view["registers"][group] for group in ("main", "flags", "parts", "floats")]
+    for values in [*groups, *[row["values"] for row in view["memory"]["rows"] + view["stack"]]]:
+        for value in values:
+            if value["name"] != "zero":
+                bench.edit(value["key"], value["text"], radix)
+    assert bench.look() == before
+
+
+@pytest.mark.parametrize("title", [each["title"] for each in EXAMPLES if "assignment" not in each])
+def test_paging_skips_no_memory(title):
+    bench = example(title)
+    second = bench.look(at=bench.look()["memory"]["later"])["memory"]
+    first = bench.look(at=second["earlier"])["memory"]
+    assert int(second["earlier"], 0) < int(bench.look()["memory"]["later"], 0)
+    assert int(first["later"], 0) >= int(bench.look()["memory"]["later"], 0)
+
+
+def test_moves_follow_calls_and_macros():
+    bench = Bench("riscv", CALLS)
+    assert line_of(bench.go("over", "over")) == 10
+    view = bench.go("back", "back", "back")
+    assert (line_of(view), view["position"]["callers"]) == (6, [{"path": "a.asm", "line": 16}])
+    assert view["position"]["next"] == "add a0, a0, a0"
+    calls = [(call["routine"], call["place"]["line"]) for call in view["position"]["calls"]]
+    assert calls == [("work", 16), ("main", 9)]
+    assert [(row["label"], row["note"]) for row in view["stack"] if row["label"]] == [
+        ("sp →", "return")
+    ]
+    assert line_of(bench.go("out")) == 10
+    view = bench.go("over")
+    assert changed(view["memory"]["rows"][0]["values"]) == ["0x10010000"]
+    assert changed(view["registers"]["main"]) == ["t0"]
+    assert bench.go("run")["outcome"]["text"] == "Halted with exit code 6"
+
+
+def test_breakpoints_move_to_code_and_say_what_is_wrong():
+    bench = Bench("riscv", CALLS)
+    placed = bench.stop_at(
+        ("line", "a.asm", 15, ""),
+        ("line", "a.asm", 10, "a0 == 5"),
+        ("line", "a.asm", 11, "nonsense"),
+        ("line", "b.asm", 1, ""),
+        ("watch", "pc", 0, ""),
+        ("watch", "total", 0, ""),
+    )
+    assert [each["line"] for each in placed] == [16, 10, 11, 1, 0, 0]
+    assert [bool(each["problem"]) for each in placed] == [False, False, True, True, True, False]
+    assert bench.go("run")["outcome"]["text"] == "Stopped at a breakpoint"
+    assert bench.go("run")["outcome"]["text"] == (
+        "Watchpoint: total changed from 0x00000007 (7) to 0x00000006 (6), at a.asm:10"
+    )
+
+
+@pytest.mark.parametrize("moves", [["run"], ["over"], ["step", "out"]])
+def test_an_endless_move_comes_in_slices_and_can_be_paused(moves):
+    bench = lc3("JSR F", "HALT", "F ADD R1, R1, #1", "BR F")
+    bench.go(*moves[:-1])
+    bench.begin(moves[-1])
+    assert [bench.advance()["state"] for _ in range(3)] == ["running"] * 3
+    bench.stop_at(("line", "a.asm", 3, ""))
+    assert bench.advance()["state"] == "running"
+    bench.pause()
+    view = bench.look()
+    assert view["outcome"]["text"] == "Paused"
+    assert bench.go("step")["steps"] == view["steps"] + 1
+
+
+def test_a_move_that_waits_for_input_goes_on_as_the_same_move():
+    bench = lc3("JSR F", "ADD R0, R0, #1", "HALT", "F ADD R5, R7, #0", "GETC", "JMP R5")
+    assert bench.go("over")["outcome"]["text"] == "Waiting for input"
+    assert bench.carry_on() == "waiting"
+    bench.session.debugger.machine.type(b"A")
+    assert bench.carry_on() == "paused"
+    view = bench.look("characters")
+    assert (line_of(view), registers(view)["R0"]) == (3, "'A'")
+
+
+def test_a_fault_is_explained_and_can_be_undone():
+    bench = lc3("ADD R1, R1, #1", "X .FILL 5")
+    outcome = bench.go("run")["outcome"]
+    assert outcome["text"] == "Fault at a.asm:3: ran into data at x3001"
+    assert outcome["details"] == ["3000  a.asm:2  ADD R1, R1, #1"]
+    assert bench.go("back")["outcome"]["text"] == "At the start"
+
+
+def test_errors_give_the_first_one_and_its_place():
+    unbuilt = lc3("HALT", "ADD R9, R1, R1", "BR NOWHERE").unbuilt
+    assert unbuilt["message"].startswith("the program has 2 errors. The first: ")
+    assert unbuilt["place"] == {"path": "a.asm", "line": 3}
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "message"),
+    [
+        ("a0", "0x100000000", "does not fit in 32 bits"),
+        ("a0", "totl", "did you mean total"),
+        ("a0", "", "a value is missing"),
+        ("zero", "1", "zero is always 0"),
+        ("fa0", "one", "one is not a number"),
+    ],
+)
+def test_a_bad_value_is_refused(key, text, message):
+    with pytest.raises(UsageError, match=message):
+        Bench("riscv", CALLS).edit(key, text, "hex")
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "text", "bits"),
+    [
+        ("riscv", "fa0", "0.1", 0x3FB999999999999A),
+        ("riscv", "fa0", "0.1f", 0xFFFFFFFF3DCCCCCD),
+        ("riscv", "fa0", "-inf", 0xFFF << 52),
+        ("mips", "F2", "0.1", 0x3DCCCCCD),
+    ],
+)
+def test_floats_are_shown_and_typed_as_floats(target, name, text, bits):
+    bench = Bench(target, "nop\n")
+    assert not bench.look()["registers"]["uses_floats"]
+    bench.edit(name, text, "hex")
+    assert bench.session.debugger.machine[name] == bits
+    assert registers(bench.look(), "floats")[name] == text
+    assert bench.look()["registers"]["uses_floats"]
+
+
+def test_memory_starts_at_the_data_and_goes_to_expressions():
+    bench = Bench("riscv", CALLS)
+    total, text, *_ = bench.look()["memory"]["rows"]
+    assert (total["label"], total["size"]) == ("total", 4)
+    assert (text["label"], text["size"], text["note"]) == ("text", 1, "Hi")
+    assert bench.look("characters", "text + 1")["memory"]["rows"][0]["values"][0]["text"] == "'i'"
+    assert "did you mean text" in bench.look(at="tex")["memory"]["problem"]
+    assert "outside memory" in bench.look(at="0x100000000")["memory"]["problem"]
+    assert bench.look(at="0xffffffff")["memory"]["later"] is None
+
+
+def test_separate_data_memory_has_the_variables_and_not_the_code():
+    bench = Bench("hack", "@count\nM=-1\n(END)\n@END\n0;JMP\n")
+    bench.go("step", "step")
+    row = bench.look("signed", "count")["memory"]["rows"][0]
+    assert (row["label"], row["values"][0]["text"]) == ("count", "-1")
+    assert bench.look()["stack"] == []
+
+
+def test_the_stack_is_in_its_own_segment():
+    bench = Bench("8088", "org 100h\nmov ax, 5000h\nmov ss, ax\npush ax\nret\n")
+    top = next(row for row in bench.go("over", "over", "over")["stack"] if row["label"])
+    assert ":" in top["address"]
+    assert top["values"][0]["hint"].endswith("signed 20480")
+
+
+def test_an_image_is_disassembled_and_takes_breakpoints():
+    rom = in_base_64(bytes.fromhex("6001 6102 6203 1206"))
+    bench = Bench("chip8", {}, binaries={"a.ch8": rom}, sources=["a.ch8"])
+    bench.stop_at(("address", "0x204", 0, ""))
+    position = bench.go("run")["position"]
+    assert position["line"] is None
+    assert [row["key"] for row in position["code"] if row["is_next"]] == ["0x204"]
+    assert position["code"][0]["key"] == "0x200"
+
+
+def test_the_command_line_is_obeyed():
+    bench = Bench("riscv", "li a7, 93\necall\n", args="one two")
+    assert bench.go("run")["outcome"]["text"] == "Halted with exit code 2"
+
+
+def test_a_test_starts_in_its_own_state():
+    name = tomllib.loads((LISTINGS / "labs/riscv/assignment.toml").read_text())["test"][0]["name"]
+    bench = example("Lab: recursion", name)
+    assert bench.look()["position"]["line"]["path"] == "power.s"
+    assert bench.go("run")["outcome"]["text"].startswith(("Finished", "Fault"))

@@ -90,11 +90,12 @@ class Values:
         registers, text = self._machine.model.registers.named, text.strip()
         if all(part.wired is not None for part in registers.get(key, ())) and key in registers:
             raise UsageError(f"{key} is always {self._reader.read(key)}")
+        is_decimal = self.radix in ("signed", "unsigned") and key != self._machine.model.pc_name
         if key in self._floats:
             value = _float_bits(text, self._reader.bits_of(key))
         elif text in _CODES:
             value = _CODES[text]
-        elif self.radix in ("signed", "unsigned") and re.fullmatch(r"-?[0-9]{1,30}", text):
+        elif is_decimal and re.fullmatch(r"-?[0-9]{1,30}", text):
             value = int(text)  # In some syntaxes, bare digits would be hexadecimal.
         else:
             value = self._reader.evaluate(text)[0]

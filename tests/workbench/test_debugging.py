@@ -91,6 +91,7 @@ def line_of(view):
 @pytest.mark.parametrize("title", [each["title"] for each in EXAMPLES if "assignment" not in each])
 def test_every_example_steps_there_and_back(title):
     bench = example(title)
+    bench.session.debugger.machine.type(b"3\n")
     first = bench.look()
     assert first["outcome"]["text"] == "At the start"
     assert bench.go("step", "step", "step")["steps"] == 3

@@ -60,15 +60,15 @@ def render(diagnostic: Diagnostic, colour: bool = False) -> str:
     severity = diagnostic.severity
     position = f"{printable(diagnostic.file)}:{diagnostic.line}:{diagnostic.column}:"
     heading = f"{paint('position', position)} {paint(severity, severity + ':')}"
-    lines = [f"{heading} {_clipped(diagnostic.message)}", *quote(diagnostic.excerpt)]
+    lines = [f"{heading} {clipped(diagnostic.message)}", *quote(diagnostic.excerpt)]
     for note in diagnostic.notes:
-        lines.append(f"{paint('margin', '      =')} {_clipped(note.text)}")
+        lines.append(f"{paint('margin', '      =')} {clipped(note.text)}")
         if note.excerpt:
             lines += quote(note.excerpt)
     return "\n".join(lines) + "\n"
 
 
-def _clipped(text: str) -> str:
+def clipped(text: str) -> str:
     return printable(text[:_LONGEST_MESSAGE]) + "..." * (len(text) > _LONGEST_MESSAGE)
 
 

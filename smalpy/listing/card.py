@@ -6,61 +6,14 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
+from smalpy.analysis.meanings import meaning_of
 from smalpy.assembler.target import Target
 from smalpy.cpu.describe import allowed_values, signature
 from smalpy.cpu.table.fields import Field
 from smalpy.cpu.table.timing import Timing
 from smalpy.diagnostics.render import printable
-from smalpy.syntax.directives import item_width
-from smalpy.tables.opcodes import Directive, OpType
 from smalpy.tables.tablefile import bundled_names
 from smalpy.targets.loading import bundled_target
-
-_MEANINGS = {
-    OpType.DATA: "store values",
-    OpType.ASCII: "store text",
-    OpType.EBCDIC: "store text in EBCDIC",
-    OpType.TEXT: "store text",
-    OpType.ORIGIN: "set the address",
-    OpType.BASE: "say where the file is loaded",
-    OpType.SECTION: "go on in another section",
-    OpType.RESERVE: "skip some space",
-    OpType.FILL: "store zeros",
-    OpType.ALIGN: "pad to a multiple",
-    OpType.TIMES: "repeat one statement",
-    OpType.BINARY: "store a file's bytes",
-    OpType.ASSIGN: "set a variable",
-    OpType.CONSTANT: "define a constant",
-    OpType.EXTERNAL: "import names",
-    OpType.LIBRARY: "import names unless the program defines them",
-    OpType.EXPORT: "export names",
-    OpType.COMMON: "declare a shared block",
-    OpType.START: "give the start address",
-    OpType.IF: "assemble on a condition",
-    OpType.ELSEIF: "try another condition",
-    OpType.ELSE: "otherwise",
-    OpType.ENDIF: "end a condition",
-    OpType.MACRO: "define a macro",
-    OpType.ENDMAC: "end a macro or a repeat",
-    OpType.REPEAT: "repeat some lines",
-    OpType.EXIT: "leave an expansion",
-    OpType.LOCAL: "make names new for each expansion",
-    OpType.DEFINE: "define a single-line macro",
-    OpType.UNDEFINE: "forget a single-line macro",
-    OpType.MODE: "confirm the CPU or its mode",
-    OpType.FLAG: "set or clear a condition",
-    OpType.OPTION: "choose an option",
-    OpType.CPU: "switch on a CPU's instructions",
-    OpType.USE: "read another file",
-    OpType.END: "end the program",
-    OpType.LIST: "change the list level",
-    OpType.LIST_SWITCH: "turn part of the listing on or off",
-    OpType.TITLE: "set the title",
-    OpType.SUBTITLE: "start a section",
-    OpType.PAGE: "start a page",
-    OpType.ERROR: "report a message",
-    OpType.NOTHING: "no effect",
-}
 
 Rows = Sequence[Sequence[str]]
 
@@ -159,7 +112,7 @@ def _allowed(field: Field) -> list[str]:
 def _directives(target: Target) -> list[Rows]:
     spellings: dict[str, list[str]] = {}
     for name, directive in target.syntax.directives.items():
-        spellings.setdefault(_meaning(directive, target), []).append(name)
+        spellings.setdefault(meaning_of(directive, target), []).append(name)
     return [
         [
             [" ".join(names[first : first + 6]), "" if first else meaning]
@@ -167,14 +120,6 @@ def _directives(target: Target) -> list[Rows]:
         ]
         for meaning, names in spellings.items()
     ]
-
-
-def _meaning(directive: Directive, target: Target) -> str:
-    meaning = _MEANINGS.get(directive.type, directive.type.value)
-    if directive.type is OpType.DATA:
-        meaning += f" of {item_width(directive.options, target.cpu.cell) * target.cpu.cell} bits"
-        meaning += ", then a zero" * directive.options["terminated"]
-    return meaning
 
 
 def _table(rows: Rows, headers: list[str], markdown: bool, code_columns: int) -> str:

@@ -32,7 +32,7 @@ class CodeColumns:
         else:
             self.width = self.address_digits + 1 + target.listed_cells * (self._digits + 1)
             self.fields = self._word_fields if target.lists_words else self._cell_fields
-        self._real = RealInstructions(target) if target.lists_words else None
+        self._real: RealInstructions | None = None  # It is slow to make, and often not needed.
         self._formats = [f"%0{self._digits * width}X " for width in range(WIDEST_ITEM + 1)]
         self._row_formats = [
             f"%0{self.address_digits}X " + f" %0{self._digits}X" * cells
@@ -69,6 +69,8 @@ class CodeColumns:
 
         If there are any, they show all the line's code.
         """
+        if self._target.lists_words and not self._real:
+            self._real = RealInstructions(self._target)
         steps = self._real.behind(chunks) if self._real else []
         if not steps:
             return []

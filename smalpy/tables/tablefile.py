@@ -21,7 +21,7 @@ FORMAT = 1
 
 T = TypeVar("T")
 
-_STRING_OR_COMMENT = (
+STRING_OR_COMMENT = (
     r'"{3}(?s:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*"|'
     r"'{3}(?s:.)*?'{3,5}|'[^'\n]*'|#[^\n\f\v]*"
 )
@@ -72,7 +72,7 @@ def read_table(path: str, folder: str, files: Files = DISK, within: Sequence[str
 def read_toml(path: str, files: Files = DISK) -> dict[str, Any]:
     text = read_text(path, files).partition("\x1a")[0].replace("\udca0", "\xa0")
     try:
-        return tomllib.loads(with_plain_spaces(text, BLANKS.strip(" \t"), _STRING_OR_COMMENT))
+        return tomllib.loads(with_plain_spaces(text, BLANKS.strip(" \t"), STRING_OR_COMMENT))
     except (ValueError, RecursionError) as error:
         causes = [why_not_text(text) or str(error), *character_hints(text)]
         raise TableError(f"{path}: {'; '.join(causes)}") from None

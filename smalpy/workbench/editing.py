@@ -1,11 +1,114 @@
-"""What the editor shows about a project: faults, colours, code and names."""
+"""What the editor shows about a project: faults, colours, code and names.
 
+`check` builds the project. The other questions are about the project that was checked last.
+"""
+
+from typing import TypedDict
+
+from smalpy.diagnostics.diagnostic import counted, tally
+from smalpy.diagnostics.faults import Fault
+from smalpy.errors import SmalpyError
+from smalpy.results import Linked
+from smalpy.source.files import normal_path
 from smalpy.source.reading import read_text
-from smalpy.workbench.building import files_of
+from smalpy.tables.tablefile import is_path
+from smalpy.workbench.building import build, files_of
+from smalpy.workbench.editing_completion import Completer, Completions
+from smalpy.workbench.editing_files import Colours, table_colours
+from smalpy.workbench.editing_hover import Explainer, Explanation
+from smalpy.workbench.editing_names import Meaning
+from smalpy.workbench.editing_positions import FileLine, Positions
+from smalpy.workbench.editing_problems import Problem, problem_of, problem_of_refusal
+from smalpy.workbench.editing_survey import Survey
 from smalpy.workbench.project import Project
+
+_MOST_PROBLEMS = 100
+_NOT_ASSEMBLY = (".txt", ".md", ".json", ".csv", ".in", ".out", ".hex", ".o", ".c", ".py", ".toml")
+
+
+class Check(TypedDict):
+    ok: bool  # Whether there is a program to run.
+    summary: str
+    problems: list[Problem]
+
+
+class Annotations(TypedDict):
+    # Either is missing if faults have kept it from being worked out.
+    colours: Colours | None
+    margin: list[tuple[int, str]] | None  # The address and code beside each line that has any.
+    comment_mark: str
 
 
 class Editing:
+    def __init__(self) -> None:
+        self._texts: dict[str, str] = {}
+        self._survey: Survey | None = None
+
     def text_of(self, project: Project, path: str) -> str:
         """The text of any file that the program can read, such as a bundled header."""
         return read_text(path, files_of(project))
+
+    def check(self, project: Project) -> Check:
+        self._texts, self._survey = project["texts"], None
+        try:
+            built = build(project, "all")
+        except SmalpyError as error:
+            return Check(ok=False, summary="1 error", problems=[problem_of_refusal(error, project)])
+        if not isinstance(built, Linked):
+            size = _size(len(built.cells), built.target.cpu.cell)
+            return Check(ok=True, summary=f"Machine code · {size}", problems=[])
+        self._survey = survey = Survey(project, built)
+        # A runaway macro may give many errors before it meets the limit that explains them.
+        ranked = sorted(
+            built.diagnostics, key=lambda each: (each.fault is not Fault.LIMIT, each.severity)
+        )
+        problems = [problem_of(each, survey.positions_in) for each in ranked[:_MOST_PROBLEMS]]
+        summary = tally(built.diagnostics).capitalize()
+        if built.ok:
+            cells = sum(each.size for part in survey.parts for each in part.chunks if each.items)
+            summary += f" · {_size(cells, built.target.cpu.cell)}"
+        if len(ranked) > len(problems):
+            summary += f" · the first {len(problems)} are shown"
+        return Check(ok=built.ok, summary=summary, problems=problems)
+
+    def annotations(self, path: str) -> Annotations:
+        if is_path(path):
+            colours = table_colours(Positions(self._texts.get(path, "")))
+            return Annotations(colours=colours, margin=[], comment_mark="#")
+        if not (survey := self._survey_of(path)):
+            is_held_up = not self._survey
+            return Annotations(colours=None if is_held_up else {}, margin=None, comment_mark="")
+        file = survey.file(path)
+        margin = sorted(survey.margin(path).items()) if survey.linked.ok else None
+        mark = file.syntax.comment_marks[0]
+        return Annotations(colours=file.colours(), margin=margin, comment_mark=mark)
+
+    def explain(self, path: str, offset: int) -> Explanation | None:
+        meaning = self._meaning(path, offset)
+        return Explainer(meaning).explanation() if meaning else None
+
+    def definition(self, path: str, offset: int) -> FileLine | None:
+        meaning = self._meaning(path, offset)
+        return meaning.definition() if meaning else None
+
+    def complete(self, path: str, before: str, is_asked_for: bool) -> Completions | None:
+        """`before` is the line up to the cursor, which may be newer than the last check."""
+        survey = self._survey_of(path)
+        return Completer(survey, path).completions(before, is_asked_for) if survey else None
+
+    def _survey_of(self, path: str) -> Survey | None:
+        """The last survey, if it has any assembly and the file may be some."""
+        survey = self._survey
+        if not (survey and survey.parts):
+            return None
+        is_read = path in map(normal_path, survey.part_for(path).assembly.line_counts)
+        return survey if is_read or not path.lower().endswith(_NOT_ASSEMBLY) else None
+
+    def _meaning(self, path: str, offset: int) -> Meaning | None:
+        survey = self._survey_of(path)
+        word = survey and survey.file(path).word_at(offset)
+        return Meaning(survey, path, word) if survey and word else None
+
+
+def _size(cells: int, bits: int) -> str:
+    return counted(cells, "byte" if bits == 8 else "word")

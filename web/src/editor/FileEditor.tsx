@@ -40,6 +40,8 @@ function newState({ path, extensionsOf, fixedText }: Props): EditorState {
       highlightSpecialChars(),
       highlightActiveLineGutter(),
       editingKeys,
+      // The list of problems may open over the last lines, so the cursor keeps clear of them.
+      EditorView.scrollMargins.of(() => ({ bottom: 70 })),
       indentUnit.of(" ".repeat(TAB_STOP)),
       EditorState.tabSize.of(TAB_STOP),
       EditorState.readOnly.of(fixedText !== undefined),

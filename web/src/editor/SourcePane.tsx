@@ -4,13 +4,26 @@ import { debuggerMarks } from "../debugger/marks";
 import { ask, engineGeneration } from "../engine/client";
 import { openPath, project } from "../project/current";
 import { report } from "../shell/notices";
+import { annotations, codeGutter } from "./annotations";
+import { completion } from "./completion";
 import { FileEditor } from "./FileEditor";
+import { hover } from "./hover";
+import { underlines } from "./underlines";
 
 const HINT = `Type a program here. It is assembled as you type.
 Ctrl+Space lists the instructions, and pointing at a word explains it.
 Tab moves to the next column. To leave the editor, press Escape and then Tab.`;
 
-const extensionsOf = (path: string) => [debuggerMarks(path), lineNumbers(), placeholder(HINT)];
+const extensionsOf = (path: string) => [
+  debuggerMarks(path),
+  lineNumbers(),
+  codeGutter,
+  annotations(path),
+  underlines(path),
+  hover(path),
+  completion(path),
+  placeholder(HINT),
+];
 
 /** A file that comes with smalpy, such as a header. */
 function BundledFile({ path }: { path: string }) {

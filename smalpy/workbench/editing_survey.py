@@ -1,0 +1,82 @@
+"""A project that has been built, kept for the editor's questions about it."""
+
+from functools import cache
+
+from smalpy.api import search_for
+from smalpy.errors import FileError
+from smalpy.listing.columns import CodeColumns
+from smalpy.listing.lines import Line
+from smalpy.listing.margin_values import MarginValues
+from smalpy.listing.parts import Part
+from smalpy.objects.module import Chunk
+from smalpy.results import Linked
+from smalpy.source.files import normal_path
+from smalpy.source.reading import read_text
+from smalpy.source.stack import Frame
+from smalpy.workbench.editing_files import SourceFile
+from smalpy.workbench.editing_positions import Positions
+from smalpy.workbench.project import Project, contents_of
+
+_MOST_ITEMS = 32  # More than any one row of a listing holds.
+
+
+class Survey:
+    def __init__(self, project: Project, linked: Linked) -> None:
+        self.project = project
+        self.linked = linked
+        self.parts = linked.parts()
+        self.search_path = search_for((), contents_of(project))
+        self.positions_in = cache(self._positions_in)
+        self.file = cache(self._file)
+
+    def _positions_in(self, path: str) -> Positions:
+        text = self.project["texts"].get(path)
+        try:
+            return Positions(read_text(path, self.search_path.files) if text is None else text)
+        except FileError:  # Some lines, such as those that a syntax supplies, are in no file.
+            return Positions("")
+
+    def _file(self, path: str) -> SourceFile:
+        assembly = self.part_for(path).assembly
+        return SourceFile(path, self.positions_in(path), assembly, self.search_path)
+
+    def part_for(self, path: str) -> Part:
+        """The first module that reads a file. If none does, the main one stands in."""
+        readers = (part for part in self.parts if path in map(normal_path, part.assembly.files))
+        return next(readers, self.parts[0])
+
+    def reading_of(self, path: str) -> Frame | None:
+        """The first time that a file was read. A file that is read twice shows that one's code."""
+        frames = dict.fromkeys(row[0] for row in self.part_for(path).assembly.transcript.rows)
+        files = (frame for frame in frames if frame.block.macro is None)
+        return next((frame for frame in files if normal_path(frame.block.path) == path), None)
+
+    def chunks_by_line(self, path: str) -> dict[int, list[Chunk]]:
+        """The code of each line of a file. That of a macro goes with its call."""
+        part, reading = self.part_for(path), self.reading_of(path)
+        chunks: dict[int, list[Chunk]] = {}
+        for chunk in part.chunks:
+            (frame, index), _ = part.caller(chunk.place)
+            if frame is reading and chunk.items:
+                chunks.setdefault(frame.block.line_numbers[index], []).append(chunk)
+        return chunks
+
+    def margin(self, path: str) -> dict[int, str]:
+        """What a listing would show first beside each line of a file."""
+        part, reading = self.part_for(path), self.reading_of(path)
+        columns = CodeColumns(part.assembly.target)
+        texts = {}
+        for line, chunks in self.chunks_by_line(path).items():
+            first, *more = columns.fields([_start_of(chunk) for chunk in chunks[:_MOST_ITEMS]])
+            texts[line] = first.strip() + " …" * bool(more)
+        values = MarginValues(part.assembly, columns, part.relocate)
+        for row in part.assembly.transcript.rows:
+            frame, index, _, _ = row
+            line = frame.block.line_numbers[index]
+            if frame is reading and line not in texts and (text := values.beside(Line(row, ()))):
+                texts[line] = text.strip()
+        return texts
+
+
+def _start_of(chunk: Chunk) -> Chunk:
+    return chunk.moved(chunk.offset, chunk.base, chunk.items[:_MOST_ITEMS])

@@ -9,6 +9,7 @@ from smalpy.analysis.names import kind_of
 from smalpy.cpu.describe import describe_field, forms_of
 from smalpy.cpu.matching.mnemonics import Mnemonic
 from smalpy.cpu.table.patterns import PLACEHOLDER
+from smalpy.cpu.table.rows import NO_MNEMONIC
 from smalpy.diagnostics.render import clipped
 from smalpy.listing.bit_fields import BitFields
 from smalpy.listing.columns import CodeColumns
@@ -72,8 +73,13 @@ class Explainer:
             self._explain_register()
         if not (self._facts and meaning.is_operation) or meaning.macro():
             self._explain_definition()
+        # An instruction that has no mnemonic is explained at each of its words.
+        if word.statement.operation == NO_MNEMONIC:
+            self._facts = self._facts or ["part of an instruction"]
         if not self._facts:
             return None
+        if meaning.is_operation or word.statement.operation == NO_MNEMONIC:
+            self._explain_statement()
         summary = " · ".join(self._facts)
         title = clipped(word.text)
         return Explanation(
@@ -90,7 +96,7 @@ class Explainer:
         meaning = self._meaning
         if used := meaning.used_file():
             self._facts.append(f"reads {file_title(used)}")
-        elif (place := meaning.definition()) and place["line"]:
+        elif place := meaning.definition():
             path, line = place["path"], place["line"]
             if (path, line) != (meaning.path, self._word.line):
                 text = "".join(meaning.survey.positions_in(path).lines[line - 1 : line])
@@ -103,7 +109,8 @@ class Explainer:
             number -= 1 << syntax.bits
         hexadecimal = "-" * (number < 0) + syntax.numbers.hexadecimal.format(abs(number))
         is_character = may_be_negative and ord(" ") <= number <= ord("~")
-        return [hexadecimal, str(number), *([repr(chr(number))] if is_character else [])]
+        character = [repr(chr(number))] if is_character else []
+        return [*dict.fromkeys([hexadecimal, str(number), *character])]
 
     def _explain_number(self) -> None:
         syntax = self._target.syntax
@@ -121,20 +128,16 @@ class Explainer:
 
     def _explain_register(self) -> None:
         name = self._word.text.upper().removeprefix(self._target.syntax.register_prefix)
-        fields = [f for f in self._target.cpu.types.fields.values() if name in f.by_upper_case]
-        if not fields:
-            return
-        field = max(fields, key=lambda each: len(each.names))
-        number = field.by_upper_case[name]
-        others = [n for n, each in field.names.items() if each == number and n.upper() != name]
-        self._facts += [field.description or field.name, f"number {number}"]
-        self._facts += [f"also called {', '.join(others)}"] * bool(others)
+        fields = self._target.cpu.types.fields.values()
+        fitting = [field for field in fields if field.description and name in field.by_upper_case]
+        if field := max(fitting, key=lambda each: len(each.names), default=None):
+            number = field.by_upper_case[name]
+            others = [n for n, each in field.names.items() if each == number and n.upper() != name]
+            self._facts.append(field.description)
+            self._facts += [f"also called {', '.join(others)}"] * bool(others)
 
     def _explain_operation(self) -> None:
         meaning, target, statement = self._meaning, self._target, self._word.statement
-        chunks = meaning.survey.chunks_by_line(meaning.path).get(self._word.line, [])
-        if statement.part:  # The line has other statements too.
-            chunks = [each for each in chunks if self._is_own(each)]
         directive = target.syntax.directives.get(statement.operation)
         mnemonic = target.cpu.by_upper_case.get(statement.operation.upper())
         if meaning.macro():
@@ -146,6 +149,12 @@ class Explainer:
             is_pseudo = all(row.means for row in mnemonic.rows)
             self._facts.append("pseudo-instruction" if is_pseudo else "instruction")
             self._explain_forms(mnemonic)
+
+    def _explain_statement(self) -> None:
+        meaning = self._meaning
+        chunks = meaning.survey.chunks_by_line(meaning.path).get(self._word.line, [])
+        if self._word.statement.part:  # The line has other statements too.
+            chunks = [each for each in chunks if self._is_own(each)]
         has_error = any(
             each.severity == "error" and each.line == self._word.line and each.file == meaning.path
             for each in meaning.part.diagnostics

@@ -18,6 +18,7 @@ from smalpy.workbench.editing_positions import Positions
 from smalpy.workbench.project import Project, contents_of
 
 _MOST_ITEMS = 32  # More than any one row of a listing holds.
+_WIDEST_MARGIN = 23
 
 
 class Survey:
@@ -67,8 +68,8 @@ class Survey:
         columns = CodeColumns(part.assembly.target)
         texts = {}
         for line, chunks in self.chunks_by_line(path).items():
-            first, *more = columns.fields([_start_of(chunk) for chunk in chunks[:_MOST_ITEMS]])
-            texts[line] = first.strip() + " …" * bool(more)
+            rows = columns.fields([_start_of(chunk) for chunk in chunks[:_MOST_ITEMS]])
+            texts[line] = _shortened(rows)
         values = MarginValues(part.assembly, columns, part.relocate)
         for row in part.assembly.transcript.rows:
             frame, index, _, _ = row
@@ -76,6 +77,15 @@ class Survey:
             if frame is reading and line not in texts and (text := values.beside(Line(row, ()))):
                 texts[line] = text.strip()
         return texts
+
+
+def _shortened(rows: list[str]) -> str:
+    """The first row of some code, in as little room as it needs. Dots show that there is more."""
+    words = rows[0].split()
+    text = " ".join(words)
+    while len(text) > _WIDEST_MARGIN and text.count(" ") > 1:
+        text = text.rpartition(" ")[0]
+    return text + "…" * (len(rows) > 1 or text.count(" ") < len(words) - 1)
 
 
 def _start_of(chunk: Chunk) -> Chunk:

@@ -1,6 +1,6 @@
 import { EditorView, lineNumbers } from "@codemirror/view";
-import { panel } from "../shell/view";
 import { project, projectId } from "../project/current";
+import { panel } from "../shell/view";
 import { annotations } from "./annotations";
 import { FileEditor } from "./FileEditor";
 import { underlines } from "./underlines";

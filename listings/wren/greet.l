@@ -1,5 +1,5 @@
-smalpy 0.1.0                    greet.asm                    14:12:05  Page  1
-                                                             Mon Jan  4 2027
+smalpy 0.1.0                    greet.asm                    12:00:00  Page  1
+                                                             Sat Jan  2 2027
 
                     1  ; Prints a greeting on Wren, the CPU that wren.toml defines.
                     2  ; smalpy: target=wren.toml

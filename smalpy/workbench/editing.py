@@ -33,9 +33,10 @@ class Check(TypedDict):
 
 
 class Annotations(TypedDict):
-    # Either is missing if faults have kept it from being worked out.
-    colours: Colours | None
-    margin: list[tuple[int, str]] | None  # The address and code beside each line that has any.
+    colours: Colours
+    # The address and code beside each line that has any. After an error they are not known.
+    margin: list[tuple[int, str]] | None
+    margin_width: int
     comment_mark: str
 
 
@@ -71,17 +72,20 @@ class Editing:
             summary += f" · the first {len(problems)} are shown"
         return Check(ok=built.ok, summary=summary, problems=problems)
 
-    def annotations(self, path: str) -> Annotations:
+    def annotations(self, path: str) -> Annotations | None:
+        """There are none while a fault, such as a broken table, hides what the syntax is."""
+        if survey := self._survey_of(path):
+            file = survey.file(path)
+            return Annotations(
+                colours=file.colours(),
+                margin=sorted(survey.margin(path).items()) if survey.linked.ok else None,
+                margin_width=survey.margin_width(path),
+                comment_mark=file.syntax.comment_marks[0],
+            )
         if is_path(path):
             colours = table_colours(Positions(self._texts.get(path, "")))
-            return Annotations(colours=colours, margin=[], comment_mark="#")
-        if not (survey := self._survey_of(path)):
-            is_held_up = not self._survey
-            return Annotations(colours=None if is_held_up else {}, margin=None, comment_mark="")
-        file = survey.file(path)
-        margin = sorted(survey.margin(path).items()) if survey.linked.ok else None
-        mark = file.syntax.comment_marks[0]
-        return Annotations(colours=file.colours(), margin=margin, comment_mark=mark)
+            return Annotations(colours=colours, margin=[], margin_width=0, comment_mark="#")
+        return None
 
     def explain(self, path: str, offset: int) -> Explanation | None:
         meaning = self._meaning(path, offset)

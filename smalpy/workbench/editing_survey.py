@@ -62,6 +62,10 @@ class Survey:
                 chunks.setdefault(frame.block.line_numbers[index], []).append(chunk)
         return chunks
 
+    def margin_width(self, path: str) -> int:
+        """It depends only on the target, so the text never shifts as the program changes."""
+        return min(CodeColumns(self.part_for(path).assembly.target).width, _WIDEST_MARGIN + 1)
+
     def margin(self, path: str) -> dict[int, str]:
         """What a listing would show first beside each line of a file."""
         part, reading = self.part_for(path), self.reading_of(path)

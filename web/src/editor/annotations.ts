@@ -50,20 +50,20 @@ const colours = StateField.define({
 
 interface Margin {
   codes: Array<[position: number, code: Code]>; // Each is at the start of its line.
-  width: number; // In characters. It only grows, so that the text does not shift to and fro.
+  width: number; // In characters.
   isStale: boolean;
 }
 
 const margin = StateField.define<Margin>({
   create: () => ({ codes: [], width: 0, isStale: false }),
   update(old, { changes, effects, startState, newDoc, docChanged }) {
-    const fresh = effects.find((each) => each.is(annotate))?.value.margin;
-    if (fresh === null) return { ...old, isStale: true };
-    if (fresh) {
-      const lines = fresh.filter(([line]) => line <= newDoc.lines);
+    const fresh = effects.find((each) => each.is(annotate))?.value;
+    if (fresh && !fresh.margin) return { ...old, width: fresh.margin_width, isStale: true };
+    if (fresh?.margin) {
+      const lines = fresh.margin.filter(([line]) => line <= newDoc.lines);
       return {
         codes: lines.map(([line, text]) => [newDoc.line(line).from, new Code(text)]),
-        width: lines.reduce((most, [, text]) => Math.max(most, text.length), old.width),
+        width: fresh.margin_width,
         isStale: false,
       };
     }
@@ -94,14 +94,14 @@ export const codeGutter = [
   }),
   EditorView.editorAttributes.from(margin, ({ width, isStale }) => ({
     class: isStale ? "has-stale-code" : "",
-    style: `--code-width: ${width && width + 2}ch`,
+    style: `--code-width: ${width && width + 1.5}ch`,
   })),
 ];
 
 const commentMark = StateField.define({
   create: () => "",
   update: (old, { effects }) =>
-    effects.find((each) => each.is(annotate))?.value.comment_mark || old,
+    effects.find((each) => each.is(annotate))?.value.comment_mark ?? old,
 });
 
 export function annotations(path: string) {
@@ -113,7 +113,8 @@ export function annotations(path: string) {
       if (!isSurveyed()) return;
       const asked = project.value;
       ask("editing.annotations", path).then((answer) => {
-        if (isOpen() && asked === project.value) view.dispatch({ effects: annotate.of(answer) });
+        if (!answer || !isOpen() || asked !== project.value) return;
+        view.dispatch({ effects: annotate.of(answer) });
       }, report);
     }),
   ];

@@ -71,7 +71,7 @@ function sizeIn(room: { width: number; height: number }, { pixels, text }: Pictu
   const most = Math.min(room.width / width, room.height / height);
   const scale = pixels && most >= 2 ? Math.floor(most) : most;
   const imageRendering = scale < 1 ? "auto" : "pixelated";
-  return { width: width * scale, height: height * scale, imageRendering };
+  return { width: `${width * scale}px`, height: `${height * scale}px`, imageRendering };
 }
 
 function Shown({ shown }: { shown: Picture }) {

@@ -51,7 +51,7 @@ class Replay:
         self._program = Program.from_link(linked)
         self._sides = Sides(self._program, self._assignment.linked)
 
-    def start(self, show: Callable[[bytes], None] | None = None) -> Machine:
+    def start(self, show: Callable[[bytes], None] | None = None, counts: bool = False) -> Machine:
         """A new machine, before the test's first step. `show` sees the program's output."""
         return start_test(
             self._assignment,
@@ -61,8 +61,11 @@ class Replay:
             keeps_history=True,
             follows_calls=True,
             show=show,
+            counts=counts,
         ).machine
 
-    def debugger(self, show: Callable[[bytes], None] | None, max_steps: int | None) -> Debugger:
+    def debugger(
+        self, show: Callable[[bytes], None] | None, max_steps: int | None, counts: bool = False
+    ) -> Debugger:
         steps = self.test.max_steps if max_steps is None else max_steps
-        return Debugger(partial(self.start, show), steps, self._sources)
+        return Debugger(partial(self.start, show, counts), steps, self._sources)

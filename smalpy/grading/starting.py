@@ -31,12 +31,13 @@ def start_test(
     keeps_history: bool = False,
     follows_calls: bool = False,
     show: Callable[[bytes], None] | None = None,
+    counts: bool = False,
 ) -> Started:
     """Every call gives a machine in the same state, so a test can be run again."""
     program.bitmap_display = assignment.bitmap_display
     program.arguments = test.args
     console = Console(test.input, show, limits.GRADED_OUTPUT_BYTES)
-    machine = start_machine(program, console, keeps_history, follows_calls)
+    machine = start_machine(program, console, keeps_history, follows_calls, counts)
     machine.runs_data |= test.run_data
     trusted = machine.system_cells | sides.trusted if assignment.ban.names else {}
     ran: set[int] = set()

@@ -1,10 +1,13 @@
 """Turning a line of source into styled text."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from smalpy.analysis.colouring import Highlight
 from smalpy.diagnostics.render import printable
 from smalpy.listing.model import Role, Run
+
+_CLOSING_BRACKETS = re.compile(r"(?:\s*[)\]])+")
 
 
 def source_runs(
@@ -25,7 +28,11 @@ def source_runs(
         if column < end:
             column = end
     if rest := text[column:]:
-        pieces.append((rest, _role_between(rest, comment_marks), ""))
+        last_role = _role_between(rest, comment_marks)
+        if last_role == "comment" and (brackets := _CLOSING_BRACKETS.match(rest)):
+            pieces.append((brackets[0], "plain", ""))
+            rest = rest[brackets.end() :]
+        pieces.append((rest, last_role, ""))
     runs = []
     width = 0
     for piece, piece_role, link in pieces:

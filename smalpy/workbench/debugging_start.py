@@ -40,7 +40,7 @@ def _for_test(project: Project, test: str) -> Debugger | Unbuilt:
         replay = replay_of(project, test)
     except UnbuiltError as error:
         return Unbuilt(message=str(error), place=None)
-    return replay.debugger(None, None)
+    return replay.debugger(None, None, counts=True)
 
 
 def _unbuilt(linked: Linked, project: Project) -> Unbuilt:

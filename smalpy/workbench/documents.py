@@ -147,9 +147,7 @@ class Documents:
         name = (_stem(sources[0]) if len(sources) == 1 else "link") + result.suffix
         result.fit_to(name)
         if not result.ok:
-            errors = [each for each in result.diagnostics if each.severity == "error"]
-            first = "".join(render_all(errors[:1])).rstrip()
-            raise UsageError(f"There is no code to download until this is put right:\n{first}")
+            raise UsageError(f"There is no code to download:\n{_first_error(result)}")
         return {"name": name, "data": in_base_64(result.code)}
 
     def _counts(self, linked: Linked) -> Mapping[int, int] | None:
@@ -179,6 +177,16 @@ def _write_listing(
         "counts": counts if choices["counts"] else None,
     }
     return linked.write_listing(medium, **{**choices, **possible})
+
+
+def _first_error(result: Result) -> str:
+    """The page has a choice of format and of section where the command has flags."""
+    error = next(each for each in result.diagnostics if each.severity == "error")
+    error.hints = [
+        hint.replace(" --section ", " the section ").replace(" -f ", " the format ")
+        for hint in error.hints
+    ]
+    return "".join(render_all([error])).rstrip()
 
 
 def _formats_for(target: Target) -> list[str]:

@@ -83,9 +83,9 @@ def test_a_starter_is_linked_with_the_teachers_files_though_the_solution_is_abse
     project = opened({name if path == "twice.s" else path: text for path, text in ROUTINE.items()})
     assert (project["sources"], project["target"]) == ([name], "riscv")
     assert [each.path for each in build(project).assemblies] == [name, "driver.s"]
-    machine = replay_of(project, "prints").start()
+    machine = replay_of(project, "prints").start(counts=True)
     machine.run(100)
-    assert bytes(machine.console.output) == b"42"
+    assert (bytes(machine.console.output), sum(machine.counts.values())) == (b"42", machine.steps)
     every = reports(project)
     assert [*map(states, every)] == [["running", "waiting"], ["passed", "running"], ["passed"] * 2]
     assert every[-1]["unreached"] == [{"text": f"{name}:4-5", "path": name, "line": 4}]

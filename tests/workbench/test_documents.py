@@ -104,3 +104,9 @@ def test_the_files_that_an_assignment_links_are_in_the_code_but_not_the_listing(
     project, documents = project_of("riscv", texts, 1, "lab.toml"), Documents(Session())
     assert "words." not in documents.listing(project, EVERYTHING)["html"]
     assert len(b64decode(documents.code(project, "bin", "text", None)["data"])) == 12
+
+
+def test_a_bracket_before_a_comment_is_not_coloured_as_part_of_it():
+    project = project_of("riscv", {"a.s": "lw t1, (t0) # (c)\n"})
+    html = Documents(Session()).listing(project, PLAIN)["html"]
+    assert ')<span class="comment"> # (c)</span>' in html

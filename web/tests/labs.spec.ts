@@ -104,6 +104,10 @@ test("the listing follows the program, keeps its place, and is saved", async ({ 
   await page.getByLabel("Bits").check();
   await expect(frame.locator(".bits").filter({ hasText: "00111" })).toHaveCount(1);
   await expectAccessible(page, ".listing");
+  await page.getByLabel("Heat").check();
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(frame.locator(".row", { hasText: "BRp" }).locator(".figures")).toHaveText("7");
+  await page.getByRole("button", { name: "Print" }).click(); // A sandbox's refusal would be logged.
   const [name, text] = await downloadBy(page, page.getByLabel("Download as Text"));
   expect([name, text.toString()]).toEqual(["sum.txt", expect.stringContaining("; An edit.")]);
 
@@ -127,6 +131,10 @@ test("the card is filtered and printed, and code is downloaded", async ({ page }
   await expect(card.getByRole("table")).toBeVisible();
   await page.emulateMedia({ media: "screen" });
 
+  const table = 'extends = "lc3"\n[instructions]\n"LDRX {d:reg}" = "1101 d 000000000"\n';
+  await open(page, "my.toml", { "sum.asm": `${SUM}HALT\n.END\n`, "my.toml": table });
+  await expect(card.getByRole("row")).toHaveText([/Form/, /LDR /, /LDRX.*1101/]);
+
   const opener = page.getByRole("button", { name: "Download code" });
   const menu = page.getByRole("region", { name: "Download code" });
   const button = menu.getByRole("button", { name: "Download" });
@@ -141,7 +149,7 @@ test("the card is filtered and printed, and code is downloaded", async ({ page }
   await opener.click();
   await menu.getByLabel("Format").selectOption("bin");
   await button.click();
-  await expect(menu.getByRole("alert")).toContainText("section");
+  await expect(menu.getByRole("alert")).toContainText("with the section text");
   await menu.getByLabel("Format").selectOption("memh");
   await menu.getByLabel("Section").selectOption("text");
   await menu.getByLabel("Word size").fill("32");

@@ -131,9 +131,12 @@ test("the card is filtered and printed, and code is downloaded", async ({ page }
   await expect(card.getByRole("table")).toBeVisible();
   await page.emulateMedia({ media: "screen" });
 
-  const table = 'extends = "lc3"\n[instructions]\n"LDRX {d:reg}" = "1101 d 000000000"\n';
+  const table = 'extends = "lc3"\n[instructions]\n';
   await open(page, "my.toml", { "sum.asm": `${SUM}HALT\n.END\n`, "my.toml": table });
-  await expect(card.getByRole("row")).toHaveText([/Form/, /LDR /, /LDRX.*1101/]);
+  await page.getByLabel("Source of my.toml").press("ControlOrMeta+End");
+  await page.keyboard.insertText('"TWICE {d:reg}" = "1101 d 000000000"');
+  await showPanel(page, "Reference");
+  await expect(card.getByRole("row", { name: "TWICE" })).toContainText("1101");
 
   const opener = page.getByRole("button", { name: "Download code" });
   const menu = page.getByRole("region", { name: "Download code" });

@@ -16,12 +16,12 @@
                          10          .text
                          11  main:   li      s0, 5                   # The ball is at (s0, s1),
 00400000  00500413        =            addi s0, zero, 5
-                         12          li      s1, 3
-00400004  00300493        =            addi s1, zero, 3
+                         12          li      s1, 25
+00400004  01900493        =            addi s1, zero, 25
                          13          li      s2, 1                   # and moves by (s2, s3).
 00400008  00100913        =            addi s2, zero, 1
-                         14          li      s3, 1
-0040000C  00100993        =            addi s3, zero, 1
+                         14          li      s3, -1
+0040000C  FFF00993        =            addi s3, zero, -1
                          15          li      s4, 20                  # The bat's left end.
 00400010  01400A13        =            addi s4, zero, 20
                          16          li      s5, 0                   # Hits.

@@ -9,9 +9,9 @@ lost:   .string "Missed! Hits: "
 
         .text
 main:   li      s0, 5                   # The ball is at (s0, s1),
-        li      s1, 3
+        li      s1, 25
         li      s2, 1                   # and moves by (s2, s3).
-        li      s3, 1
+        li      s3, -1
         li      s4, 20                  # The bat's left end.
         li      s5, 0                   # Hits.
 

@@ -6,6 +6,7 @@ as an event. So it is remembered by step, and replayed, just as typed text is.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -57,21 +58,34 @@ def read_event(console: Console) -> KeyEvent:
 
 
 class HeldKey:
-    """A register that shows the key which was pressed last, of those that are down."""
+    """A register that shows the key which was pressed last, of those that are down.
 
-    _LEAST_READS = 8  # A program may read once to see that a key is down, and again to see which.
+    A program may read it once to see that a key is down, and again to see which. So a key stays
+    down for some reads at least. A key of text is down for just so many, and then up for as many.
+    """
 
-    def __init__(self) -> None:
+    _READS = 8
+
+    def __init__(self, codes: Mapping[str, int]) -> None:
+        self._codes = {ord("\n"): codes.get("Enter"), ord("\b"): codes.get("Backspace")}
         self._down: list[int] = []
+        self._typed = 0
         self._reads_left = 0
 
-    def read(self, console: Console) -> int:
-        while not self._reads_left and is_event_next(console):
-            event = read_event(console)
-            if event.is_down and event.code not in self._down:
-                self._down.append(event.code)
-                self._reads_left = self._LEAST_READS
-            elif not event.is_down and event.code in self._down:
-                self._down.remove(event.code)
+    def read(self, console: Console, has_key: Callable[[], int]) -> int:
+        while not self._reads_left and has_key():
+            if is_event_next(console):
+                self._obey(read_event(console))
+            else:
+                key = console.read()
+                self._typed, self._reads_left = self._codes.get(key) or key, 2 * self._READS
+        is_typed = self._reads_left > self._READS
         self._reads_left = max(self._reads_left - 1, 0)
-        return self._down[-1] if self._down else 0
+        return self._typed if is_typed else self._down[-1] if self._down else 0
+
+    def _obey(self, event: KeyEvent) -> None:
+        if event.is_down and event.code not in self._down:
+            self._down.append(event.code)
+            self._reads_left = self._READS
+        elif not event.is_down and event.code in self._down:
+            self._down.remove(event.code)

@@ -167,9 +167,9 @@ class System:
 
     @service
     def held_key(self) -> int:
-        """The code of the live key that is down, or 0."""
-        self._held = self._held or HeldKey()
-        return self._held.read(self.console)
+        """The code of the key that is down, or 0."""
+        self._held = self._held or HeldKey(self.machine.model.key_codes)
+        return self._held.read(self.console, self.ready)
 
     @service
     def random(self) -> int:

@@ -7,7 +7,7 @@ import { ask } from "../engine/client";
 import { report } from "../shell/notices";
 
 const SHORTEST_GAP = 12; // Milliseconds between two looks at a running program.
-const GAP_PER_COST = 3; // A costly picture is fetched less often, to leave the program its time.
+const GAP_PER_COST = 1.5; // A costly picture is fetched less often, to leave the program its time.
 
 export const sight = signal<Sight | null>(null);
 export const picture = signal<Picture | null>(null);

@@ -180,16 +180,18 @@ class Machine(Processor):
             self._replay(max(self.steps - count, 0))
             self.console.show_again()
 
-    def run_back(self, tracer: Tracer | None = None) -> Pause | None:
+    def run_back(self, tracer: Tracer | None = None, earliest: int = 0) -> Pause | None:
         """Go back to the last breakpoint, or to just before the last watched change.
 
-        If there has been neither, go back to the start.
+        If there has been neither since the step `earliest`, go back to that.
         """
         found: tuple[int, Pause] | None = None
         self._is_edited = False
         end = self.steps
-        while end and not found:
+        while end > earliest and not found:
             self._timeline.rewind(end - 1)
+            if self.steps < earliest:
+                self._replay(earliest)
             start = first_break = self.steps
             while self.steps < end:
                 try:
@@ -204,7 +206,7 @@ class Machine(Processor):
                     self.pending = None
                     break
             end = start
-        steps, self.stop = found or (0, None)
+        steps, self.stop = found or (earliest, None)
         if not self._is_new:
             self._replay(steps)
             self.console.show_again()

@@ -40,7 +40,8 @@ def _reason(run: Run) -> str:
     stop = run.move.stop if run.move else None
     if isinstance(stop, Changed):
         changes = "; ".join(change for _, change in run.views.watched_changes(run.before))
-        where = report.position(machine, machine.at)
+        is_ahead = machine.steps < run.before.steps
+        where = report.position(machine, machine.next_address if is_ahead else machine.at)
         return f"Watchpoint: {changes or stop.message}, at {where}"
     if stop:
         # The page gives its breakpoints no numbers.
@@ -80,7 +81,9 @@ def _calls(run: Run, here: int) -> list[CallRow]:
     addresses = [here, *[call.address for call in calls]]
     names = [views.labels.get(at) or views.address(at) for at in map(stack.routine_of, calls)]
     if len(calls) == stack.depth:
-        names.append(views.labels.get(run.debugger.machine.program.start, "(start)"))
+        program = run.debugger.machine.program
+        label = views.labels.get(program.start) if program.is_users(program.start) else None
+        names.append(label or "(start)")
     return [
         CallRow(routine=name, address=views.address(at), place=[None, *_lines_of(run, at)][-1])
         for name, at in zip(names, addresses, strict=False)

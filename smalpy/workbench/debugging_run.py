@@ -3,7 +3,7 @@
 from smalpy.errors import SmalpyError, UsageError
 from smalpy.machine.debugger import commands
 from smalpy.machine.debugger.control import Breakpoint, Debugger
-from smalpy.machine.debugger.slices import SlicedMove
+from smalpy.machine.debugger.slices import Backwards, Forwards, SlicedMove
 from smalpy.machine.debugger.views import Snapshot
 from smalpy.machine.machine import Machine
 from smalpy.workbench.debugging_records import Move, PlacedPoint, Point, Progress, RunState
@@ -43,21 +43,25 @@ class Run:
         if move == "back":
             debugger.back()
             return
+        if move == "reverse":
+            self.move = Backwards(debugger)
+            return
         plans = {
             "run": debugger.plan_run,
             "step": debugger.plan_steps,
             "over": debugger.plan_lines,
             "out": debugger.plan_finish,
         }
-        self.move = SlicedMove(debugger, plans[move]())
+        self.move = Forwards(debugger, plans[move]())
 
     def advance(self, pace: Pace) -> Progress:
         try:
-            is_ahead = bool(self.move and self.move.advance(_SLICE, pace.allow))
+            if self.move:
+                self.move.advance(_SLICE, pace.allow)
         except SmalpyError:  # A fault in a table's `does` is found when its row first runs.
             self.pause()
             raise
-        return Progress(state=self.state, is_ahead=is_ahead)
+        return Progress(state=self.state, is_ahead=bool(self.move and self.move.is_ahead))
 
     def pause(self) -> None:
         if self.move and not self.move.is_done:

@@ -275,3 +275,45 @@ def test_a_test_starts_in_its_own_state():
     bench = example("Lab: recursion", name)
     assert bench.look()["position"]["line"]["path"] == "power.s"
     assert bench.go("run")["outcome"]["text"].startswith(("Finished", "Fault"))
+
+
+def test_running_back_finds_the_last_stop_however_far_it_is():
+    loop = ["L ADD R1, R1, #1", "BRnp L"]
+    bench = lc3("ADD R2, R2, #5", "ST R2, X", *loop, "HALT", "X .FILL 0")
+    assert bench.go("run")["steps"] > 100_000
+    bench.stop_at(("watch", "X", 0, ""), ("line", "a.asm", 4, "R1 == #300"))
+    assert bench.go("reverse")["steps"] == 602
+    assert bench.go("reverse")["outcome"]["text"] == (
+        "Watchpoint: X is about to change from x0000 (0) to x0005 (5), at a.asm:3"
+    )
+    assert bench.go("reverse")["outcome"]["text"] == "At the start"
+    bench.stop_at()
+    assert bench.go("run", "reverse")["steps"] == 0
+
+
+def test_running_back_misses_no_step_where_batches_meet():
+    bench = lc3("L ADD R1, R1, #1", "BRnp L", "HALT")
+    for distance in (255, 256, 257, 768):
+        bench.stop_at(("line", "a.asm", 2, "R1 == #1000"))
+        end = bench.go("run")["steps"]
+        line, count = 2 + distance % 2, (end - distance + 1) // 2
+        bench.stop_at(("line", "a.asm", line, f"R1 == #{count}"))
+        assert bench.go("reverse")["steps"] == end - distance
+
+
+def test_a_teachers_cpu_with_small_registers():
+    table = """
+format = 1
+syntax = "smal"
+cell = 8
+address_bits = 8
+[registers]
+R = { bits = 4, count = 2 }
+[instructions]
+DEC = { bits = "00000001", does = "R[0] = R[0] - 1" }
+"""
+    bench = Bench("tiny.toml", {"a.asm": " DEC\n DEC\n", "tiny.toml": table})
+    assert bench.unbuilt is None
+    bench.go("step")
+    assert registers(bench.look("signed"))["R0"] == "-1"
+    assert registers(bench.look("unsigned"))["R0"] == "15"

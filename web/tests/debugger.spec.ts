@@ -64,6 +64,9 @@ test("steps follow calls and macros, and stop at breakpoints and watchpoints", a
   await enter(page, "Watch a register or memory", "total");
   await press(page, "Run");
   await expect(status(page)).toContainText("total changed from 0x00000007 (7) to 0x00000006 (6)");
+  await press(page, "Run back");
+  await expect(status(page)).toContainText("total is about to change");
+  await press(page, "Step over");
   await press(page, "Step back");
   await expect(value(page, "0x10010000 = 0x00000007, changed")).toBeVisible();
 

@@ -226,15 +226,15 @@ class Debugger:
     # Backwards
 
     def back(self, count: int = 1) -> None:
-        self._require_past()
+        self.require_past()
         self.machine.back(count)
 
-    def reverse(self) -> Stop | None:
-        """Go back to a breakpoint, or to just before a watched change, or else to the start."""
-        self._require_past()
+    def reverse(self, earliest: int = 0) -> Stop | None:
+        """Go back to a breakpoint, or to just before a watched change, or else to a step."""
+        self.require_past()
         self._leaving = -1
-        return self.machine.run_back(self._tracer(None))
+        return self.machine.run_back(self._tracer(None), earliest)
 
-    def _require_past(self) -> None:
+    def require_past(self) -> None:
         if not self.machine.steps:
             raise UsageError("this is the start of the run")

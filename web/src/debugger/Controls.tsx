@@ -38,6 +38,13 @@ const CONTROLS = [
     hint: "Undo one instruction",
     act: () => move("back"),
   },
+  {
+    label: "Run back",
+    icon: "reverse",
+    keys: "Shift+F9",
+    hint: "Go back to the last breakpoint or watched change",
+    act: () => move("reverse"),
+  },
   { label: "Restart", icon: "restart", keys: "Shift+F5", hint: "Go to the start", act: restart },
 ] as const;
 
@@ -56,7 +63,8 @@ export function Controls() {
     return () => removeEventListener("keydown", obeyKey);
   }, []);
   // These stay enabled, so that they keep the focus and can say why they do nothing.
-  const isFutile = { out: !view.value?.position.depth, back: !view.value?.steps };
+  const back = !view.value?.steps;
+  const isFutile = { out: !view.value?.position.depth, back, reverse: back };
   return (
     <section class="run-controls" aria-label="Run controls">
       <button

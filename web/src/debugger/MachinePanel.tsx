@@ -35,7 +35,7 @@ export function MachinePanel() {
     return (
       <section class="machine" aria-label="Machine">
         <p class="empty">
-          {why}The registers and memory appear here once there is a program to run.
+          {why}The registers and memory appear here once the program has no errors.
         </p>
       </section>
     );

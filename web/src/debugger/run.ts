@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Project, Requests } from "../../generated/protocol";
+import { latestCheck } from "../editor/checking";
 import { ask, engineGeneration, Refusal } from "../engine/client";
 import { project, projectId, reveal } from "../project/current";
 import { announce, report } from "../shell/notices";
@@ -116,7 +117,7 @@ export const restart = () => start(testName.value ?? undefined);
 export function move(kind: Move): Promise<void> {
   return command(async (isCurrent) => {
     const isOver = isStale.value || status.value === "ended";
-    const needsLoad = !loaded.value || (isOver && kind !== "back");
+    const needsLoad = !loaded.value || (isOver && kind !== "back" && kind !== "reverse");
     if (needsLoad && !(await load(true))) return;
     await ask("debugging.begin", kind).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
@@ -152,13 +153,15 @@ effect(() => {
   });
 });
 
+project.subscribe(() => {
+  obstacle.value = null;
+});
+
 // Until the first run, the machine follows the editor, so that there is something to look at.
 effect(() => {
-  project.value;
-  projectId.value;
-  if (obstacle.peek()?.isError) obstacle.value = null;
+  if (latestCheck.value?.project !== project.value || !latestCheck.value.ok) return;
   const preview = async () => status.value === "idle" && !isFresh() && load(false);
-  const wait = loaded.peek() || obstacle.peek() ? QUIET_BEFORE_LOADING : 0;
+  const wait = loaded.peek() ? QUIET_BEFORE_LOADING : 0;
   const timer = setTimeout(() => status.value === "idle" && enqueue(preview), wait);
   return () => clearTimeout(timer);
 });

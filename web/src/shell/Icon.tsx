@@ -14,6 +14,7 @@ const OUTLINES = {
   plus: "M8 3v10M3 8h10",
   print: "M4.5 6V2.5h7V6M4.5 11.5H2V6h12v5.5h-2.5M4.5 9.5h7v4h-7z",
   restart: "M3 6.5A5.2 5.2 0 113.2 10M2.5 2.5v4h4",
+  reverse: "M11.5 3v10l-8-5z",
   ring: "M8 4a4 4 0 100 8 4 4 0 100-8",
   run: "M4.5 3v10l8-5z",
   settings: "M2 5h6m4 0h2M2 11h2m4 0h6M8 5a2 2 0 104 0 2 2 0 10-4 0M4 11a2 2 0 104 0 2 2 0 10-4 0",

@@ -105,7 +105,7 @@ def _code_around(run: Run, here: int) -> list[CodeRow]:
         if walk[-1] == here:
             addresses = walk[-_CODE_BEFORE - 1 :]
             break
-    while len(addresses) <= _CODE_BEFORE + _CODE_AFTER:
+    while len(addresses) <= _CODE_BEFORE + _CODE_AFTER and machine.instruction_at(addresses[-1])[1]:
         addresses.append(after(addresses[-1]))
     return [
         CodeRow(

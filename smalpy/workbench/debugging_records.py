@@ -47,8 +47,9 @@ class ShownValue(TypedDict):
 class RegistersView(TypedDict):
     main: list[ShownValue]
     flags: list[ShownValue]
-    parts: list[ShownValue]  # Halves and pairs of the others.
+    minor: list[ShownValue]  # Halves and pairs of the others, and control registers.
     floats: list[ShownValue]
+    doubles: list[ShownValue]  # Pairs of the floats.
     uses_floats: bool
 
 

@@ -25,7 +25,9 @@ class Values:
 
     def registers(self) -> RegistersView:
         machine = self._machine
-        view = RegistersView(main=[], flags=[], parts=[], floats=[], uses_floats=False)
+        view = RegistersView(
+            main=[], flags=[], minor=[], floats=[], doubles=self._doubles(), uses_floats=False
+        )
         for name, bits in machine.register_bits().items():
             if name in self._floats:
                 view["floats"].append(self._register(name))
@@ -33,8 +35,10 @@ class Values:
             elif bits == 1:
                 view["flags"].append(self._register(name))
             else:
-                is_part = name in machine.overlapping_registers()
-                view["parts" if is_part else "main"].append(self._register(name))
+                # Those after the floating-point file are for control, and seldom matter.
+                is_control = view["floats"] and name != machine.model.pc_name
+                is_minor = is_control or name in machine.overlapping_registers()
+                view["minor" if is_minor else "main"].append(self._register(name))
         return view
 
     def _register(self, name: str) -> ShownValue:
@@ -47,11 +51,24 @@ class Values:
             shown["text"] = self.run.views.hexadecimal(value, bits)
         elif name in self._floats:
             shown["text"] = _float_text(value, bits)
-            first, *others = self._floats[self._floats.index(name) :]
-            if bits == 32 and others and not self._floats.index(first) % 2:
-                double = number_of(self._machine[others[0]] << 32 | value, 64)
-                shown["hint"] += f"; with {others[0]}, the double {double}"
         return shown
+
+    def _doubles(self) -> list[ShownValue]:
+        """Registers of 32 bits hold doubles in pairs. Only the pairs that may be in use are shown."""
+        doubles = []
+        for low, high in zip(self._floats[::2], self._floats[1::2], strict=False):
+            if self._reader.bits_of(high) == 32 and self._machine[high]:
+                value, name = self._machine[high] << 32 | self._machine[low], f"{high}:{low}"
+                doubles.append(
+                    ShownValue(
+                        key=name,
+                        name=name,
+                        text=str(number_of(value, 64)),
+                        hint="the pair as a double",
+                        is_changed=any(self._register(each)["is_changed"] for each in (low, high)),
+                    )
+                )
+        return doubles
 
     def cells(self, cells: Cells) -> ShownValue:
         machine, before = self._machine, self.run.before.units
@@ -90,6 +107,11 @@ class Values:
         registers, text = self._machine.model.registers.named, text.strip()
         if all(part.wired is not None for part in registers.get(key, ())) and key in registers:
             raise UsageError(f"{key} is always {self._reader.read(key)}")
+        if ":" in key:
+            double = bits_of(_number(text), 64)
+            for name, half in zip(key.split(":"), divmod(double, 1 << 32), strict=True):
+                self._reader.write(name, half)
+            return
         is_decimal = self.radix in ("signed", "unsigned") and key != self._machine.model.pc_name
         if key in self._floats:
             value = _float_bits(text, self._reader.bits_of(key))
@@ -124,8 +146,12 @@ def _float_text(value: int, bits: int) -> str:
 
 def _float_bits(text: str, bits: int) -> int:
     digits = re.sub(r"(?i)(?<!in)f$", "", text)
+    number = _number(digits)
+    return bits_of(number, 32) | _BOX if bits == 64 and digits != text else bits_of(number, bits)
+
+
+def _number(text: str) -> float:
     try:
-        number = float(digits)
+        return float(text)
     except ValueError:
         raise UsageError(f"{text or 'that'} is not a number such as 1.5 or 2e-3") from None
-    return bits_of(number, 32) | _BOX if bits == 64 and digits != text else bits_of(number, bits)

@@ -105,7 +105,7 @@ def test_a_value_can_be_typed_as_it_is_shown(title, radix):
     bench = example(title)
     bench.go("step", "step", "step")
     view, before = bench.look(radix), bench.look()
-    groups = [view["registers"][group] for group in ("main", "flags", "parts", "floats")]
+    groups = [view["registers"][group] for group in ("main", "flags", "minor", "floats")]
     for values in [*groups, *[row["values"] for row in view["memory"]["rows"] + view["stack"]]]:
         for value in values:
             if value["name"] != "zero":
@@ -227,6 +227,14 @@ def test_floats_are_shown_and_typed_as_floats(target, name, text, bits):
     assert bench.session.debugger.machine[name] == bits
     assert registers(bench.look(), "floats")[name] == text
     assert bench.look()["registers"]["uses_floats"]
+
+
+def test_a_pair_of_singles_is_also_a_double():
+    bench = Bench("mips", ".data\nx: .double 1.5\n.text\nl.d $f2, x\n")
+    assert registers(bench.go("over"), "doubles") == {"F3:F2": "1.5"}
+    bench.edit("F3:F2", "0.1", "hex")
+    machine = bench.session.debugger.machine
+    assert (machine["F3"], machine["F2"]) == (0x3FB99999, 0x9999999A)
 
 
 def test_memory_starts_at_the_data_and_goes_to_expressions():

@@ -22,18 +22,19 @@ function Grid({ label, values }: { label: string; values: ShownValue[] }) {
   );
 }
 
-export function Registers({ main, flags, parts, floats, uses_floats }: RegistersView) {
+export function Registers({ main, flags, minor, floats, doubles, uses_floats }: RegistersView) {
   return (
     <>
       <Grid label="Registers" values={main} />
       <div class="minor">
         <Grid label="Flags" values={flags} />
-        <Grid label="Register pairs and parts" values={parts} />
+        <Grid label="Other registers" values={minor} />
       </div>
       {floats.length > 0 && (
         <details open={uses_floats}>
           <summary>Floating point</summary>
           <Grid label="Floating-point registers" values={floats} />
+          <Grid label="Doubles" values={doubles} />
         </details>
       )}
     </>

@@ -54,7 +54,7 @@ class Values:
         return shown
 
     def _doubles(self) -> list[ShownValue]:
-        """Registers of 32 bits hold doubles in pairs. Only the pairs that may be in use are shown."""
+        """Registers of 32 bits hold doubles in pairs. Pairs that are not in use are left out."""
         doubles = []
         for low, high in zip(self._floats[::2], self._floats[1::2], strict=False):
             if self._reader.bits_of(high) == 32 and self._machine[high]:

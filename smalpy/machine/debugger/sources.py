@@ -18,9 +18,13 @@ class Sources:
         self._program = program
         # For each file and line, where its code starts in each expansion or inclusion of it.
         self._starts: dict[str, dict[int, dict[Frame, int]]] = {}
+        seen: set[tuple[Frame, int, bool]] = set()
         for chunk in program.chunks():
             is_code = not program.is_data(chunk.offset)
             for frame, index in outwards(chunk.place) if chunk.opcode else ():
+                if (frame, index, is_code) in seen:
+                    break  # So are all the calls that led here, and they may be thousands.
+                seen.add((frame, index, is_code))
                 lines = self._starts.setdefault(frame.block.path, {})
                 if is_code:
                     line = frame.block.line_numbers[index]

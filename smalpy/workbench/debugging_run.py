@@ -76,6 +76,8 @@ class Run:
             except UsageError as error:
                 placed.append(PlacedPoint(line=point["line"], problem=str(error)))
         self.before.note_watched(self.debugger)
+        if self.move:
+            self.move.expect_slower_steps()
         return placed
 
     def _add(self, point: Point) -> int:

@@ -47,6 +47,10 @@ class SlicedMove(ABC):
             elif count == self._batch:
                 self._batch = min(2 * count, _LARGEST_BATCH)
 
+    def expect_slower_steps(self) -> None:
+        """A new watchpoint or condition may make each step a thousand times as costly."""
+        self._batch = _LEAST_BATCH
+
     def abandon(self) -> None:
         self.is_done, self.stop = True, None
 

@@ -24,6 +24,7 @@ class Bitmap:
         self._row_cells, spare = divmod(spec.number("width", 0, 1, _MOST_PIXELS_ACROSS), cell)
         if spare:
             spec.fail(f"width must be a multiple of the {cell} bits in a cell")
+        self._palette = BLACK_AND_WHITE[:: -1 if spec.get("on_white", False) else 1]
         spec.finish()
         self.addresses = range(self._address, self._address + self._height * self._row_cells)
 
@@ -31,4 +32,4 @@ class Bitmap:
         cells = memory.contents(self._address + base, len(self.addresses))
         digits = {cell: f"{cell:0{self._cell}b}"[::-1] for cell in set(cells)}
         pixels = "".join(map(digits.__getitem__, cells)).encode().translate(_PIXELS)
-        return PixelFrame(self._row_cells * self._cell, pixels, BLACK_AND_WHITE)
+        return PixelFrame(self._row_cells * self._cell, pixels, self._palette)

@@ -11,6 +11,11 @@ class LiveConsole(Console):
         super().__init__(most=most)
         self.can_ask = True
         self._releases: set[KeyEvent] = set()  # One for each key that has ever been pressed.
+        self._has_gone_back = False
+
+    def show_again(self) -> None:
+        super().show_again()
+        self._has_gone_back = True
 
     def show_typed(self, keys: bytes) -> None:
         self.write(keys)
@@ -27,14 +32,11 @@ class LiveConsole(Console):
 
     def _forget_future(self) -> None:
         """After a step back, the old keys come again at their steps, until a new one is typed."""
-        now = self.clock()
-        # A step that found no key has been taken back, so its look is one step ahead.
-        later = [at for at, step in self._absent_until.items() if step > now + 1]
-        if not later:
+        if not self._has_gone_back:
             return
-        first = max(min(later), self._taken)
-        for at in later:
-            del self._absent_until[at]
-        self._absent_until[first] = now
-        del self._keys[first:]
+        self._has_gone_back, now = False, self.clock()
+        self._absent_until = {
+            at: min(step, now) for at, step in self._absent_until.items() if at <= self._taken
+        }
+        del self._keys[self._taken :]
         self._keys += b"".join([event.encoded() for event in sorted(self._releases)])

@@ -36,8 +36,9 @@ class Devices:
         self._seen: Machine | None = None
         self._transcript = Transcript("ascii")
         self._frame: Frame | None = None
+        self._steps = 0
 
-    def look(self) -> Sight | None:
+    def look(self, is_running: bool) -> Sight | None:
         """What is new, or None if no program is loaded."""
         if not self._session.started:
             self._seen = None
@@ -46,7 +47,10 @@ class Devices:
         console, system = machine.console, machine.system
         if machine is not self._seen:
             self._seen, self._frame, self._transcript = machine, None, Transcript(system.code_page)
-        frame = machine.frame()
+        # Reading a screen is costly, and a game spends most of its time asleep.
+        is_asleep = is_running and machine.steps == self._steps
+        frame = self._frame if self._frame and is_asleep else machine.frame()
+        self._steps = machine.steps
         frame = frame if self._frame or _is_used(machine, frame) else None  # Once shown, it stays.
         picture = picture_of(frame) if frame and frame != self._frame else None
         self._frame, pace.has_display = frame, bool(frame)

@@ -43,7 +43,7 @@ class Page:
         return self.look()
 
     def look(self):
-        sight = self.devices.look()
+        sight = self.devices.look(False)
         self.lines = changed(self.lines, sight["output"])
         self.picture = sight["picture"] or self.picture
         return sight
@@ -144,6 +144,9 @@ def test_a_line_is_waited_for_and_echoed_once(name):
     page.machine.back(100)
     page.look()
     assert page.lines == [""]
+    page.devices.type("7\n")
+    page.run()
+    assert "".join(page.lines) == "7"
 
 
 POLL = "L LDI R0,S\nBRzp L\nLDI R0,D\nOUT\nHALT\nS .FILL xFE00\nD .FILL xFE02"
@@ -159,6 +162,10 @@ KEY_READERS = {
         "riscv", "li t0,0xffff0000\nl: lw t1,(t0)\nbeqz t1,l\nlw t1,4(t0)\nsw t1,12(t0)"
     ),
     "hawk": lambda: hawk(" LIL R1,GETCHAR\n JSRS R1,R1\n LIL R1,PUTCHAR\n JSRS R1,R1"),
+    "hawk register": lambda: hawk(
+        " LIW R4,#FF100000\nL: LOAD R3,R4,4\n TESTR R3\n BZS L\n LOADS R3,R4\n"
+        " LIL R1,PUTCHAR\n JSRS R1,R1"
+    ),
 }
 
 
@@ -169,6 +176,15 @@ def test_a_single_key_comes_at_once(name):
     page.tap("KeyQ", "a")
     assert not page.run()["has_display"]
     assert (page.lines, page.stop.reason) == (["a"], Reason.HALTED)
+
+
+def test_the_cpm_bios_sees_a_key_that_is_typed_after_a_line():
+    page = Page("8080", " org 100h\n call 0FD09h\nl: inx d\n call 0FD06h\n ora a\n jz l\n ret")
+    page.devices.type("\n")
+    page.run(100)
+    page.tap("KeyC", "\x03")
+    page.run(100)
+    assert page.stop.reason is Reason.HALTED
 
 
 # Screens
@@ -204,6 +220,7 @@ def test_hack_has_a_display_once_it_draws():
     assert not page.look()["has_display"]
     page.run()
     assert (page.pixels[:4], len(page.pixels)) == (b"\1\0\1\0", 512 * 256)
+    assert page.picture["palette"] == [0xFFFFFF, 0]
 
 
 def test_the_games_can_be_played():

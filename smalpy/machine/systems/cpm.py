@@ -179,7 +179,9 @@ class Cpm(System):
                 machine["A"] = 0xFF if self._has_key() else 0
             case "CONIN":
                 machine["A"] = key = console.read(enter=CR)
-                self._is_between_lines = key == CR and not console.is_interactive
+                # Live keys come as from a script only when several lines have been pasted.
+                is_script = console.has_key() if console.is_live else not console.is_interactive
+                self._is_between_lines = key == CR and is_script
                 machine.waiting.reset()
             case "CONOUT" | "LIST" | "PUNCH":
                 console.put(machine["C"])

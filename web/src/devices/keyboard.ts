@@ -1,6 +1,6 @@
 // The keys that go to the program, from the console, the display and the keypad alike.
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { resume, status } from "../debugger/run";
 import { ask } from "../engine/client";
 import { report } from "../shell/notices";
@@ -8,6 +8,11 @@ import { look, seenStatus, sight, takesInput } from "./sight";
 
 /** What each key that is down meant when it was pressed, by its place. */
 export const held = signal<ReadonlyMap<string, string>>(new Map());
+
+// The element that had the focus may be gone, so no release would come.
+effect(() => {
+  if (!takesInput.value) held.value = new Map();
+});
 
 /** Where typing should go now. The device that is named takes the focus. */
 export const listener = computed(() => {

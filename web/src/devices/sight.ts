@@ -47,7 +47,7 @@ export async function look(): Promise<void> {
   isLooking = true;
   const [began, state] = [performance.now(), status.value];
   try {
-    const seen = loaded.value && (await ask("devices.look"));
+    const seen = loaded.value && (await ask("devices.look", state === "running"));
     batch(() => {
       show(loaded.value && seen);
       seenStatus.value = state;

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from smalpy.source.statement import Statement
 
+_FREED_TOGETHER = 256
+
 
 class Block:
     """The statements of a file or a macro expansion. The engine adds an END as the last."""
@@ -33,8 +35,8 @@ class Frame:
     """
 
     __slots__ = (
-        "block", "call_index", "depth", "index", "main_index", "outermost", "parent",
-        "rounds", "statements",
+        "block", "call_index", "depth", "index", "itself", "main_index", "outermost",
+        "parent", "rounds", "statements",
     )  # fmt: skip
 
     def __init__(self, block: Block, parent: "Frame | None") -> None:
@@ -52,6 +54,10 @@ class Frame:
             self.call_index = parent.index
             self.main_index = parent.main_index if parent.depth else parent.index
             self.outermost = None if parent.block.macro is None else parent.outermost or parent
+            if not self.depth % _FREED_TOGETHER:
+                # Freeing a frame frees its parent by recursion, which overflows the small stack of
+                # a browser. A cycle makes this frame wait for the collector, and so cuts the chain.
+                self.itself = self
 
 
 # A place is one occurrence of a statement: a frame, and the statement's index in that frame.

@@ -84,7 +84,12 @@ class Completer:
 
     def _operations(self, case: Callable[[str], str]) -> Iterator[Choice]:
         target, fold = self._assembly.target, self._syntax.fold_operation
-        choices: list[Choice] = [(m.name, "operation", "macro") for m in self._assembly.macros]
+        choices: list[Choice] = []
+        for macro in self._assembly.macros:
+            if macro.heading.spelling:
+                yield macro.heading.spelling, "operation", "macro"
+            else:
+                choices.append((macro.name, "operation", "macro"))
         for name, mnemonic in target.cpu.mnemonics.items():
             choices.append((name, "operation", signature(mnemonic.rows[0].operand_pattern)))
         for name, directive in self._syntax.directives.items():

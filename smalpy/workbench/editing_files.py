@@ -19,7 +19,14 @@ Colour = Literal["label", "operation", "directive", "register", "number", "strin
 # For each colour, the offsets at which its spans start and end, in turn.
 Colours = dict[Colour, list[int]]
 
-_NAMING = (OpType.DEFINE, OpType.EQUATE, OpType.MACRO)
+# How many of the names among a directive's operands it brings in. None means all of them.
+_NAMING = {
+    OpType.DEFINE: 1,
+    OpType.EQUATE: 1,
+    OpType.MACRO: 1,
+    OpType.EXTERNAL: None,
+    OpType.LIBRARY: None,
+}
 
 _TOML: dict[Colour, str] = {
     "comment": r"#.*",
@@ -97,11 +104,9 @@ class SourceFile:
                 for name, _ in filter(None, (*statement.labels, statement.target)):
                     yield name, line
                 directive = self.syntax.directives.get(statement.operation)
-                is_naming = directive and directive.type in _NAMING and not statement.target
-                if is_naming and (
-                    named := re.match(self.syntax.patterns[NAME], statement.operands)
-                ):
-                    yield named[0], line
+                if directive and directive.type in _NAMING and not statement.target:
+                    names = re.findall(self.syntax.patterns[NAME], statement.operands)
+                    yield from ((name, line) for name in names[: _NAMING[directive.type]])
 
 
 def table_colours(positions: Positions) -> Colours:

@@ -32,6 +32,7 @@ function crashed(error: unknown): Check {
 }
 
 let crashedOn: Project | null = null;
+let givenUpOn: Project | null = null;
 let inFlight: Project | null = null;
 
 async function check(checked: Project): Promise<void> {
@@ -51,8 +52,12 @@ async function check(checked: Project): Promise<void> {
   } catch (error) {
     if (error instanceof Abandoned) return;
     // Python may be past saving, as it is after its stack has overflowed.
+    // An earlier request may be to blame, so the project gets a second try.
+    if (crashedOn === checked) {
+      givenUpOn = checked;
+      publish(crashed(error));
+    }
     crashedOn = checked;
-    publish(crashed(error));
     restartEngine();
   } finally {
     timers.forEach(clearTimeout);
@@ -65,7 +70,7 @@ effect(() => {
   if (engineState.value !== "ready") surveyed.value = null;
   else if (isChecking.value) {
     if (isOverdue.value && current !== inFlight) untracked(restartEngine);
-  } else if (current !== surveyed.value && current !== crashedOn) untracked(() => check(current));
+  } else if (current !== surveyed.value && current !== givenUpOn) untracked(() => check(current));
 });
 
 /** Whether Python's answers fit the text as it now is. */

@@ -72,18 +72,21 @@ class Editing:
             summary += f" · the first {len(problems)} are shown"
         return Check(ok=built.ok, summary=summary, problems=problems)
 
-    def annotations(self, path: str) -> Annotations | None:
-        """There are none while a fault, such as a broken table, hides what the syntax is."""
+    def annotations(self, path: str, first: int, last: int) -> Annotations | None:
+        """There are none while a fault, such as a broken table, hides what the syntax is.
+
+        Colouring costs as much as assembling, so only the lines from `first` to `last` get it.
+        """
         if survey := self._survey_of(path):
             file = survey.file(path)
             return Annotations(
-                colours=file.colours(),
+                colours=file.colours(first, last),
                 margin=sorted(survey.margin(path).items()) if survey.linked.ok else None,
                 margin_width=survey.margin_width(path),
                 comment_mark=file.syntax.comment_marks[0],
             )
         if is_path(path):
-            colours = table_colours(Positions(self._texts.get(path, "")))
+            colours = table_colours(Positions(self._texts.get(path, "")), first, last)
             return Annotations(colours=colours, margin=[], margin_width=0, comment_mark="#")
         return None
 

@@ -70,7 +70,7 @@ class Completer:
 
     def _is_in_prose(self, before: str) -> bool:
         """Whether one more letter would be part of a comment or a string."""
-        colours = self._split(f"{before}a").colours()
+        colours = self._split(f"{before}a").colours(1, 1)
         return units_in(before) + 1 in (*colours.get("comment", ()), *colours.get("string", ()))
 
     def _case_of(self, typed: str) -> Callable[[str], str]:

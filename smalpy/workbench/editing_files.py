@@ -62,10 +62,13 @@ class SourceFile:
             if not statement.continues_line and statement.operation != END_OF_BLOCK
         }
 
-    def colours(self) -> Colours:
+    def colours(self, first: int, last: int) -> Colours:
+        """The colours of the lines from `first` to `last`."""
         colours: Colours = {}
         offset = self._positions.offset
         for line, statement in self.lines.items():
+            if not first <= line <= last:
+                continue
             spans: list[tuple[int, int, Colour]] = [
                 (start, end, category)
                 for start, end, category, _ in self.colourist.highlights(statement)
@@ -109,12 +112,14 @@ class SourceFile:
                     yield from ((name, line) for name in names[: _NAMING[directive.type]])
 
 
-def table_colours(positions: Positions) -> Colours:
+def table_colours(positions: Positions, first: int, last: int) -> Colours:
     """The colours of a TOML file. `tomllib` keeps no positions, so it cannot give them."""
     colours: Colours = {}
     names = [*_TOML]
     pattern = "|".join(f"({each})" for each in _TOML.values())
     for piece in re.finditer(pattern, positions.text, re.MULTILINE):
         colour = names[(piece.lastindex or 1) - 1]
-        colours.setdefault(colour, []).extend(map(positions.offset_of_index, piece.span()))
+        start, end = map(positions.offset_of_index, piece.span())
+        if positions.line_at(start) <= last and positions.line_at(end) >= first:
+            colours.setdefault(colour, []).extend((start, end))
     return colours

@@ -24,6 +24,7 @@ from smalpy.tables.symbols import Symbol
 from smalpy.workbench.editing_names import Meaning
 
 _MOST_ROWS = 12
+_MOST_OPERANDS = 6
 
 
 class ExplainedBits(TypedDict):
@@ -176,7 +177,7 @@ class Explainer:
                 operands.append((kind, describe_field(field)))
             elif kind in types.specs and (said := types.specs[kind].get("description", "")):
                 operands.append((kind, said))
-        self._add_list("Operands", operands)
+        self._add_list("Operands", operands[:_MOST_OPERANDS])
 
     def _expansion(self) -> Iterator[tuple[str, str]]:
         """The lines that the call has made, without those that were skipped."""
@@ -202,10 +203,14 @@ class Explainer:
         has_bits = any(map(is_instruction, chunks)) and not self._meaning.macro()
         shown = BitFields(target, columns).added_to(row) if has_bits else row
         if isinstance(shown, SourceRow) and shown.bits:
-            for code, fields, step in shown.bits[1:]:
+            for code, fields, step in shown.bits[1 : _MOST_ROWS + 1]:
                 bits = [ExplainedBits(digits=d, role=role, name=name) for d, role, name in fields]
                 text = "".join(run.text for run in step).strip()
-                self._code.append(ExplainedCode(code=code.strip(), text=text, fields=bits))
+                if text or not self._code:
+                    self._code.append(ExplainedCode(code=code.strip(), text=text, fields=bits))
+                else:  # A listing has too little room for a long instruction in one row.
+                    self._code[-1]["fields"] += bits
+                    self._code[-1]["code"] += code.strip().partition(" ")[2]
         else:
             rows = columns.folded_fields(chunks)[:_MOST_ROWS]
             self._code = [ExplainedCode(code=each.strip(), text="", fields=[]) for each in rows]

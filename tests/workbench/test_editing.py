@@ -33,12 +33,15 @@ class Page:
     def underlined(self):
         return [self.text(each["span"], each["place"]["path"]) for each in self.check["problems"]]
 
+    def annotations(self, path):
+        return self.editing.annotations(path, 1, 10_000)
+
     def coloured(self, colour, path="main.asm"):
-        ends = self.editing.annotations(path)["colours"].get(colour, [])
+        ends = self.annotations(path)["colours"].get(colour, [])
         return [self.text(span, path).strip() for span in zip(ends[::2], ends[1::2], strict=True)]
 
     def margin(self, path="main.asm"):
-        return dict(self.editing.annotations(path)["margin"])
+        return dict(self.annotations(path)["margin"])
 
     def explain(self, words):
         return self.editing.explain("main.asm", self.offset(words))
@@ -131,7 +134,7 @@ def test_a_fault_of_a_table_is_underlined_at_its_line(old, new, start):
     page = Page("wren.toml", "halt\n", {"wren.toml": WREN.replace(old, new)})
     assert page.underlined()[0].startswith(start)
     assert '"HALT"' in page.coloured("operation", "wren.toml")
-    assert page.editing.annotations("main.asm") is None
+    assert page.annotations("main.asm") is None
 
 
 def test_an_image_has_a_size_and_nothing_else():
@@ -147,7 +150,7 @@ def test_lines_that_are_not_assembled_have_colours_too():
     assert page.coloured("register") == ["ax", "bx"]
     assert page.coloured("string") == ["';😀'"]
     assert page.coloured("operation", "spare.inc") == ["dec"]
-    assert page.editing.annotations("notes.txt") is None
+    assert page.annotations("notes.txt") is None
 
 
 @pytest.mark.parametrize(
@@ -163,6 +166,11 @@ def test_lines_that_are_not_assembled_have_colours_too():
 )
 def test_comments_are_what_the_splitter_leaves_out(target, text, comments):
     assert Page(target, text).coloured("comment") == comments
+
+
+def test_only_the_lines_that_are_asked_for_are_coloured():
+    page = Page("8088", "nop\nret\nhlt\n")
+    assert page.editing.annotations("main.asm", 2, 2)["colours"] == {"operation": [4, 7]}
 
 
 def test_a_name_may_follow_the_directive_that_defines_it():
@@ -190,7 +198,7 @@ def test_a_macro_has_its_code_at_the_call_even_if_it_is_not_listed():
 
 
 def test_there_is_no_margin_after_an_error():
-    assert Page("8088", "nop\njmp nowhere\n").editing.annotations("main.asm")["margin"] is None
+    assert Page("8088", "nop\njmp nowhere\n").annotations("main.asm")["margin"] is None
 
 
 def test_an_instruction_is_explained_with_its_bits_forms_and_time():
@@ -234,7 +242,7 @@ def test_definitions_are_found_in_other_modules_and_in_bundled_headers():
     header = page.editing.definition("main.asm", page.offset("PUTCHAR"))
     lines = page.editing.text_of(page.project, header["path"]).split("\n")
     assert "PUTCHAR" in lines[header["line"] - 1]
-    assert page.editing.annotations(header["path"])["colours"]["comment"]
+    assert page.annotations(header["path"])["colours"]["comment"]
 
 
 def test_completion_goes_by_position_and_keeps_the_typed_case():

@@ -32,7 +32,7 @@ test("a program is coloured, checked and completed as it is typed", async ({ pag
   await expectAccessible(page);
 
   await problems(page)
-    .getByRole("button", { name: /main.asm:2/ })
+    .getByRole("button", { name: /main.asm:2 error/ })
     .click();
   await page.keyboard.press("End");
   for (let count = 0; count < 3; count++) await page.keyboard.press("Backspace");
@@ -84,6 +84,17 @@ test("words are explained, and lead to their definitions in other files", async 
   const header = page.getByRole("textbox", { name: /stdio.h/ });
   await expect(header).toHaveAttribute("aria-readonly", "true");
   await expect(header.locator(".is-comment").first()).toBeVisible();
+});
+
+test("a long file has fresh colours wherever it is scrolled to", async ({ page }) => {
+  await open(page, "riscv", { "main.s": `nop\n${"addi a0, a0, 1\n".repeat(600)}ret */\n` });
+  const main = source(page, "main.s");
+  await expect(main.locator(".is-operation").first()).toHaveText("nop");
+  await main.press("Control+Home");
+  await page.keyboard.type("/*");
+  await expect(problems(page)).toContainText("No errors");
+  await page.keyboard.press("Control+End");
+  await expect(main.locator(".is-comment").last()).toHaveText("ret */");
 });
 
 test("a change to a CPU table shows at once in the program", async ({ page }) => {

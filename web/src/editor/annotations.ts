@@ -2,14 +2,15 @@
 
 import { EditorState, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
-import type { Annotations } from "../../generated/protocol";
-import { ask } from "../engine/client";
+import { signal } from "@preact/signals";
+import type { Annotations, Project } from "../../generated/protocol";
+import { Abandoned, ask } from "../engine/client";
 import { project } from "../project/current";
 import { report } from "../shell/notices";
 import { isSurveyed } from "./checking";
 import { following } from "./following";
 
-const annotate = StateEffect.define<Annotations>();
+const annotate = StateEffect.define<Annotations & { from: number; to: number }>();
 
 class Code extends GutterMarker {
   readonly text: string;
@@ -28,22 +29,23 @@ class Code extends GutterMarker {
   }
 }
 
-function decorationsOf(colours: Record<string, number[]>, doc: Text) {
-  const ranges = Object.entries(colours).flatMap(([colour, ends]) => {
+function marksOf(colours: Record<string, number[]>, doc: Text) {
+  return Object.entries(colours).flatMap(([colour, ends]) => {
     const mark = Decoration.mark({ class: `is-${colour}`, inclusiveEnd: colour === "comment" });
     return ends.flatMap((from, index) => {
       const to = Math.min(ends[index + 1] ?? 0, doc.length);
       return index % 2 === 0 && from < to ? [mark.range(from, to)] : [];
     });
   });
-  return Decoration.set(ranges, true);
 }
 
 const colours = StateField.define({
   create: () => Decoration.none,
   update(old, { changes, effects, newDoc }) {
-    const fresh = effects.find((each) => each.is(annotate))?.value.colours;
-    return fresh ? decorationsOf(fresh, newDoc) : old.map(changes);
+    const fresh = effects.find((each) => each.is(annotate))?.value;
+    if (!fresh) return old.map(changes);
+    const add = marksOf(fresh.colours, newDoc);
+    return old.update({ add, sort: true, filter: () => false, filterFrom: fresh.from, filterTo: fresh.to });
   },
   provide: (field) => EditorView.decorations.from(field),
 });
@@ -104,18 +106,48 @@ const commentMark = StateField.define({
     effects.find((each) => each.is(annotate))?.value.comment_mark ?? old,
 });
 
+/** Ask about the whole file at first. After that, only the lines in view need fresh colours. */
+function asking(path: string) {
+  const nudges = signal(0); // Goes up when there may be more to ask for.
+  let isColoured = false;
+  let known = { project: null as Project | null, from: 0, to: 0 };
+  let isWaiting = false;
+  const refresh = async (view: EditorView, isOpen: () => boolean) => {
+    const { doc } = view.state;
+    const { from, to } = isColoured ? view.viewport : { from: 0, to: doc.length };
+    const asked = project.peek();
+    if (isWaiting || (known.project === asked && known.from <= from && to <= known.to)) return;
+    isWaiting = true;
+    try {
+      const lines = [doc.lineAt(from).number, doc.lineAt(to).number] as const;
+      const answer = await ask("editing.annotations", path, ...lines);
+      if (!isOpen() || asked !== project.peek() || doc !== view.state.doc) return;
+      known = { project: asked, from, to };
+      isColoured ||= Boolean(answer);
+      if (answer) view.dispatch({ effects: annotate.of({ ...answer, from, to }) });
+    } catch (error) {
+      if (!(error instanceof Abandoned)) known = { project: asked, from, to };
+      report(error);
+    } finally {
+      isWaiting = false;
+      nudges.value++;
+    }
+  };
+  return [
+    EditorView.updateListener.of(({ viewportMoved }) => viewportMoved && nudges.value++),
+    following((view, isOpen) => {
+      nudges.value;
+      // The editor may still be in the making, or about to take a change from outside.
+      if (isSurveyed()) queueMicrotask(() => isOpen() && refresh(view, isOpen));
+    }),
+  ];
+}
+
 export function annotations(path: string) {
   return [
     colours,
     commentMark,
     EditorState.languageData.of((state) => [{ commentTokens: { line: state.field(commentMark) } }]),
-    following((view, isOpen) => {
-      if (!isSurveyed()) return;
-      const asked = project.value;
-      ask("editing.annotations", path).then((answer) => {
-        if (!answer || !isOpen() || asked !== project.value) return;
-        view.dispatch({ effects: annotate.of(answer) });
-      }, report);
-    }),
+    asking(path),
   ];
 }

@@ -47,7 +47,7 @@ function Card({ title, summary, code, lists }: Explanation) {
         <Code key={index} {...row} />
       ))}
       {lists.map(({ heading, rows }) => (
-        <div key={heading} class="list">
+        <div key={heading} class={heading === "Forms" ? "list paired" : "list"}>
           <small>{heading}</small>
           {rows.map(([text, said], index) => (
             <div key={index}>
@@ -65,7 +65,7 @@ async function tooltipAt(path: string, offset: number) {
   const explanation = await ask("editing.explain", path, offset).catch(report);
   if (!explanation) return null;
   const dom = document.createElement("div");
-  dom.className = "explanation";
+  dom.className = "word-card";
   dom.role = "tooltip";
   render(<Card {...explanation} />, dom);
   const [pos, end] = explanation.span;

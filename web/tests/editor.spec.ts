@@ -36,6 +36,7 @@ test("a program is coloured, checked and completed as it is typed", async ({ pag
     .click();
   await page.keyboard.press("End");
   for (let count = 0; count < 3; count++) await page.keyboard.press("Backspace");
+  await page.keyboard.press("Control+Space");
   await expect(page.getByRole("option", { name: /AGAIN/ })).toBeVisible();
   await page.getByRole("option", { name: /AGAIN/ }).click();
   await expect(margin(page)).toHaveText("3000 0FFF3001 F025");

@@ -45,7 +45,13 @@ const colours = StateField.define({
     const fresh = effects.find((each) => each.is(annotate))?.value;
     if (!fresh) return old.map(changes);
     const add = marksOf(fresh.colours, newDoc);
-    return old.update({ add, sort: true, filter: () => false, filterFrom: fresh.from, filterTo: fresh.to });
+    return old.update({
+      add,
+      sort: true,
+      filter: () => false,
+      filterFrom: fresh.from,
+      filterTo: fresh.to,
+    });
   },
   provide: (field) => EditorView.decorations.from(field),
 });

@@ -1,5 +1,6 @@
 ; Snake, in the VGA's mode 13h.   smalpy: target=8088
-; The arrow keys steer, and Escape ends the game. A square is known by its offset in video memory.
+; The arrow keys steer, and Escape ends the game.
+; A square is known by its offset in video memory.
         org     100h
 
 WIDTH   equ     320
@@ -15,7 +16,7 @@ start:  mov     ax, 13h
         mov     es, ax
         mov     al, WALL
         xor     di, di
-walls:  call    square                  ; Build the top and the bottom, and then the sides.
+walls:  call    square                  ; The top and bottom, then the sides.
         add     di, 24 * DOWN
         call    square
         sub     di, 24 * DOWN - SIDE
@@ -29,10 +30,10 @@ sides:  call    square
         cmp     di, 24 * DOWN
         jb      sides
         mov     bp, SIDE                ; BP is the direction.
-        xor     si, si                  ; The body is a ring of squares, from [tail] to SI.
+        xor     si, si                  ; The body is a ring: [tail] to SI.
         mov     word [body], 12 * DOWN + 4 * SIDE
 
-feed:   mov     ax, 25173               ; Put food on a random square that is empty.
+feed:   mov     ax, 25173               ; Put food on a random empty square.
         mul     word [seed]
         add     ax, 13849
         mov     [seed], ax
@@ -54,7 +55,7 @@ feed:   mov     ax, 25173               ; Put food on a random square that is em
         mov     al, FOOD
         call    square
 
-frame:  mov     ah, 86h                 ; Wait for CX:DX microseconds, an eighth of a second.
+frame:  mov     ah, 86h                 ; Wait for CX:DX microseconds.
         mov     cx, 2
         xor     dx, dx
         int     15h
@@ -110,7 +111,7 @@ square: push    di
         pop     di
         ret
 
-turns:  db      48h                     ; Each arrow has its scan code, and then its direction.
+turns:  db      48h                     ; Each arrow's scan code and direction.
         dw      -DOWN
         db      50h
         dw      DOWN
@@ -122,4 +123,4 @@ turns:  db      48h                     ; Each arrow has its scan code, and then
 goodbye: db     13, 10, 10, " Game over", 13, 10, "$"
 seed:   dw      1
 tail:   dw      0
-body:                                   ; The ring takes the 2,048 bytes after the program.
+body:                                   ; The ring takes the next 2,048 bytes.

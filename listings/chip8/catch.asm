@@ -1,7 +1,9 @@
 ; Catch the falling stars.   smalpy: target=chip8
-; Keys 4 and 6 move the tray; on a PC's keyboard they are Q and E. Three misses end the game.
+; Keys 4 and 6 move the tray; on a PC's keyboard they are Q and E.
+; Three misses end the game.
 ;
-; V0, V1: the tray    V2, V3: the star    V4: the score    V5: lives    V6, V7: scratch
+; V0, V1: the tray    V2, V3: the star    V4: the score
+; V5: lives    V6, V7: scratch
 
 game    CLS
         LD V0, 28

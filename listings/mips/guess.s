@@ -1,5 +1,6 @@
 # smalpy: target=mips
 # Guess the number. The program reads lines from the console.
+# Runs are repeatable, so the number is the same each time.
         .data
 ask:    .asciiz "Your guess, from 1 to 100: "
 low:    .asciiz "Too low.\n"
@@ -9,7 +10,7 @@ right:  .asciiz "That's it!\n"
         .text
 main:   li      $a0, 0
         li      $a1, 100
-        li      $v0, 42                 # A random number below $a1. It is the same in every run.
+        li      $v0, 42                 # A random number below $a1.
         syscall
         addi    $s0, $a0, 1
 try:    la      $a0, ask

@@ -1,7 +1,8 @@
 # smalpy: target=riscv
-# Keep the ball in the air: A and D move the bat. Run it with --bitmap 256x256/8@0x10008000.
+# Keep the ball in the air: A and D move the bat.
+# Run it with --bitmap 256x256/8@0x10008000.
 .eqv SCREEN,   0x10008000               # 32 rows of 32 words, each 0x00RRGGBB
-.eqv KEYBOARD, 0xffff0000               # a word that says "ready", and then the key
+.eqv KEYBOARD, 0xffff0000               # a word for "ready", then the key
 .eqv BAT,      7                        # its width
 
         .data
@@ -43,7 +44,7 @@ limit2: li      t2, 25
 
 fly:    add     s0, s0, s2
         add     s1, s1, s3
-        addi    t0, s0, -1              # Unsigned, one comparison finds either wall.
+        addi    t0, s0, -1              # One unsigned test finds either wall.
         li      t1, 30
         bltu    t0, t1, height
         neg     s2, s2

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from smalpy.machine.console import Console
 
 EVENT = 0xFF  # The first byte of an event. No text in UTF-8 has it.
+EVENT_SIZE = 4
 
 _TERMINAL_TEXTS = {
     "Enter": "\n",
@@ -53,7 +54,7 @@ def is_event_next(console: Console) -> bool:
 
 
 def read_event(console: Console) -> KeyEvent:
-    _, is_down, code, character = [console.read() for _ in range(4)]
+    _, is_down, code, character = [console.read() for _ in range(EVENT_SIZE)]
     return KeyEvent(bool(is_down), code, character)
 
 

@@ -1,7 +1,7 @@
 """The console of a program that a person is watching, and may type at at any moment."""
 
 from smalpy.machine.console import Console
-from smalpy.machine.keys import KeyEvent
+from smalpy.machine.keys import EVENT, EVENT_SIZE, KeyEvent
 
 
 class LiveConsole(Console):
@@ -12,6 +12,13 @@ class LiveConsole(Console):
         self.can_ask = True
         self._releases: set[KeyEvent] = set()  # One for each key that has ever been pressed.
         self._has_gone_back = False
+        self._first_seen: dict[int, int] = {}  # The step at which a look first found each key.
+
+    def peek(self) -> int | None:
+        key = super().peek()
+        if key is not None:
+            self._first_seen.setdefault(self._taken, self.clock())
+        return key
 
     def show_again(self) -> None:
         super().show_again()
@@ -38,5 +45,9 @@ class LiveConsole(Console):
         self._absent_until = {
             at: min(step, now) for at, step in self._absent_until.items() if at <= self._taken
         }
-        del self._keys[self._taken :]
+        self._first_seen = {at: step for at, step in self._first_seen.items() if step <= now}
+        end = self._taken
+        if end in self._first_seen:  # The program has acted on this key, without yet taking it.
+            end += EVENT_SIZE if self._keys[end] == EVENT else 1
+        del self._keys[end:]
         self._keys += b"".join([event.encoded() for event in sorted(self._releases)])

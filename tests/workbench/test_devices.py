@@ -320,6 +320,15 @@ def test_the_bios_gives_scan_codes_and_shift_flags():
     assert (page.machine["AX"], page.stop.reason) == (0x4B00, Reason.HALTED)
 
 
+def test_a_key_that_was_seen_outlasts_a_step_back():
+    page = KEY_READERS["kbsr"]()
+    page.devices.type("ab")
+    page.run(3)
+    page.machine.back()
+    page.devices.type("c")
+    assert page.machine.console.unread == b"ac"
+
+
 def test_repeats_do_not_pile_up():
     page = KEY_READERS["getc"]()
     for is_repeat in (False, True, True):

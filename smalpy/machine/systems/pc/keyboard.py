@@ -86,8 +86,15 @@ class Keyboard(Part):
 
     def _take_unasked(self) -> None:
         """The shift flags follow live keys even if the program never asks for a character."""
-        if not (self.has_own_handler or self._is_polled) and is_event_next(self.console):
+        is_unasked = self.console.is_live and not (self.has_own_handler or self._is_polled)
+        if is_unasked and self._has_next:
             self._take()
+
+    @property
+    def _has_next(self) -> bool:
+        """Text waits for room in the buffer, but a live key waits for nothing."""
+        has_room = len(self.buffer) < _BUFFER_SIZE
+        return self.console.has_key() if has_room else is_event_next(self.console)
 
     @property
     def has_more(self) -> bool:
@@ -156,7 +163,7 @@ class Keyboard(Part):
         self._hold_off(_STEPS_PER_SCAN_CODE)
         if self.can_interrupt and self.machine["IF"] and self.has_scan_code:
             self.interrupt()
-        elif self.console.is_live:
+        else:
             self._take_unasked()
 
     @property
@@ -165,8 +172,7 @@ class Keyboard(Part):
 
     @property
     def has_scan_code(self) -> bool:
-        has_room = len(self.buffer) < _BUFFER_SIZE or is_event_next(self.console)
-        return bool(self._to_send or self._ahead) or (has_room and self.console.has_key())
+        return bool(self._to_send or self._ahead) or self._has_next
 
     @property
     def can_send_early(self) -> bool:

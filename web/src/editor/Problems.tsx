@@ -46,9 +46,9 @@ function shown(): { summary: string; mood: string; problems: Problem[] } {
   const check = latestCheck.value;
   const { sources, texts } = project.value;
   const calm = (summary: string) => ({ summary, mood: "", problems: [] });
-  if (sources.length && sources.every((path) => texts[path]?.trim() === "")) {
-    return calm("Nothing to assemble yet");
-  }
+  const isBlank = sources.length > 0 && sources.every((path) => texts[path]?.trim() === "");
+  const hasTableFault = check?.problems.some(({ place }) => place && !sources.includes(place.path));
+  if (isBlank && !hasTableFault) return calm("Nothing to assemble yet");
   if (isSlow.value) return calm("Still assembling… You can go on typing.");
   if (!check)
     return calm(engineState.value === "ready" ? "Assembling…" : "Waiting for the assembler");

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from smalpy.errors import UsageError
-from smalpy.workbench.debugging import Debugging
+from smalpy.workbench.debugging.service import Debugging
 from smalpy.workbench.project import in_base_64
 from smalpy.workbench.session import Session
 

@@ -12,8 +12,8 @@ from smalpy.machine.program import Program
 from smalpy.machine.start import start_machine
 from smalpy.machine.stops import Reason
 from smalpy.workbench.building import build
-from smalpy.workbench.devices import Devices
-from smalpy.workbench.devices_console import MOST_LINES, Transcript
+from smalpy.workbench.devices.console import MOST_LINES, Transcript
+from smalpy.workbench.devices.service import Devices
 from smalpy.workbench.pace import Pace
 from smalpy.workbench.session import Session
 

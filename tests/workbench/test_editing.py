@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from smalpy.source.stack import Block, Frame
-from smalpy.workbench.editing import Editing
+from smalpy.workbench.editing.service import Editing
 
 LISTINGS = Path(__file__).parents[2] / "listings"
 EXAMPLES = json.loads((LISTINGS / "examples.json").read_text())

@@ -13,13 +13,13 @@ from smalpy.source.files import normal_path
 from smalpy.source.reading import read_text
 from smalpy.tables.tablefile import is_path
 from smalpy.workbench.building import build, files_of
-from smalpy.workbench.editing_completion import Completer, Completions
-from smalpy.workbench.editing_files import Colours, table_colours
-from smalpy.workbench.editing_hover import Explainer, Explanation
-from smalpy.workbench.editing_names import Meaning
-from smalpy.workbench.editing_positions import FileLine, Positions
-from smalpy.workbench.editing_problems import Problem, problem_of, problem_of_refusal
-from smalpy.workbench.editing_survey import Survey
+from smalpy.workbench.editing.completion import Completer, Completions
+from smalpy.workbench.editing.files import Colours, table_colours
+from smalpy.workbench.editing.hover import Explainer, Explanation
+from smalpy.workbench.editing.names import Meaning
+from smalpy.workbench.editing.positions import FileLine, Positions
+from smalpy.workbench.editing.problems import Problem, problem_of, problem_of_refusal
+from smalpy.workbench.editing.survey import Survey
 from smalpy.workbench.project import Project
 
 _MOST_PROBLEMS = 100

@@ -9,9 +9,9 @@ from smalpy.cpu.describe import signature
 from smalpy.source.files import normal_path
 from smalpy.source.statement import Statement
 from smalpy.syntax.lexer import NAME
-from smalpy.workbench.editing_files import SourceFile
-from smalpy.workbench.editing_positions import Positions, units_in
-from smalpy.workbench.editing_survey import Survey
+from smalpy.workbench.editing.files import SourceFile
+from smalpy.workbench.editing.positions import Positions, units_in
+from smalpy.workbench.editing.survey import Survey
 
 _LONGEST_WORD = 80
 _MOST_CHOICES = 500

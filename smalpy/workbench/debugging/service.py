@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from smalpy.errors import UsageError
-from smalpy.workbench.debugging_records import (
+from smalpy.workbench.debugging.records import (
     MachineView,
     Move,
     PlacedPoint,
@@ -17,7 +17,7 @@ from smalpy.workbench.project import Project
 from smalpy.workbench.session import Session
 
 if TYPE_CHECKING:
-    from smalpy.workbench.debugging_run import Run
+    from smalpy.workbench.debugging.run import Run
 
 
 class Debugging:
@@ -33,8 +33,8 @@ class Debugging:
 
     def start(self, project: Project, test: str | None) -> Unbuilt | None:
         """Load the program, for an ordinary run or for a test. After errors, the old run stays."""
-        from smalpy.workbench.debugging_run import Run
-        from smalpy.workbench.debugging_start import debugger_for
+        from smalpy.workbench.debugging.run import Run
+        from smalpy.workbench.debugging.start import debugger_for
 
         found = debugger_for(project, test)
         if isinstance(found, dict):
@@ -60,9 +60,9 @@ class Debugging:
         return self._run.set_points(points)
 
     def view(self, radix: Radix, memory_at: str) -> MachineView:
-        from smalpy.workbench.debugging_memory import MemoryPages
-        from smalpy.workbench.debugging_position import outcome_of, position_of
-        from smalpy.workbench.debugging_values import Values
+        from smalpy.workbench.debugging.memory import MemoryPages
+        from smalpy.workbench.debugging.position import outcome_of, position_of
+        from smalpy.workbench.debugging.values import Values
 
         machine, values = self._run.debugger.machine, Values(self._run, radix)
         pages = MemoryPages(values)
@@ -78,7 +78,7 @@ class Debugging:
         )
 
     def edit(self, key: str, text: str, radix: Radix) -> RunState:
-        from smalpy.workbench.debugging_values import Values
+        from smalpy.workbench.debugging.values import Values
 
         Values(self._run, radix).edit(key, text)
         self._run.before.note_watched(self._run.debugger)

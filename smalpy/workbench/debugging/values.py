@@ -7,8 +7,8 @@ from smalpy.machine.behaviour.floats import bits_of, number_of
 from smalpy.machine.machine import Machine
 from smalpy.machine.reader import Cells, Holder
 from smalpy.tables.values import signed
-from smalpy.workbench.debugging_records import Radix, RegistersView, ShownValue
-from smalpy.workbench.debugging_run import Run
+from smalpy.workbench.debugging.records import Radix, RegistersView, ShownValue
+from smalpy.workbench.debugging.run import Run
 
 _ESCAPES = {0: r"'\0'", 9: r"'\t'", 10: r"'\n'", 13: r"'\r'"}
 _CHARACTERS = _ESCAPES | {code: f"'{chr(code)}'" for code in range(32, 127)}

@@ -5,8 +5,8 @@ from itertools import islice
 
 from smalpy.machine import report
 from smalpy.machine.stops import Changed, ConventionError, Reason
-from smalpy.workbench.debugging_records import CallRow, CodeRow, Outcome, Position, SourceLine
-from smalpy.workbench.debugging_run import Run
+from smalpy.workbench.debugging.records import CallRow, CodeRow, Outcome, Position, SourceLine
+from smalpy.workbench.debugging.run import Run
 
 _MOST_CALLS = 50
 _CODE_BEFORE, _CODE_AFTER = 2, 4

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, TypedDict
 from smalpy.machine.frames import Frame, PixelFrame
 from smalpy.machine.keys import EVENT, Key
 from smalpy.machine.live import LiveConsole
-from smalpy.workbench.devices_console import OutputChange, Transcript
-from smalpy.workbench.devices_screen import Picture, picture_of
+from smalpy.workbench.devices.console import OutputChange, Transcript
+from smalpy.workbench.devices.screen import Picture, picture_of
 from smalpy.workbench.session import Session
 
 if TYPE_CHECKING:

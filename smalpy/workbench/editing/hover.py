@@ -21,7 +21,7 @@ from smalpy.objects.module import Chunk
 from smalpy.source.statement import END_OF_BLOCK
 from smalpy.syntax.numbers import NumberReader
 from smalpy.tables.symbols import Symbol
-from smalpy.workbench.editing_names import Meaning
+from smalpy.workbench.editing.names import Meaning
 
 _MOST_ROWS = 12
 _MOST_OPERANDS = 6

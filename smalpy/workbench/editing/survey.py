@@ -13,8 +13,8 @@ from smalpy.results import Linked
 from smalpy.source.files import normal_path
 from smalpy.source.reading import read_text
 from smalpy.source.stack import Frame
-from smalpy.workbench.editing_files import SourceFile
-from smalpy.workbench.editing_positions import Positions
+from smalpy.workbench.editing.files import SourceFile
+from smalpy.workbench.editing.positions import Positions
 from smalpy.workbench.project import Project, contents_of
 
 _MOST_ITEMS = 32  # More than any one row of a listing holds.

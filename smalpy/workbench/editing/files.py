@@ -12,7 +12,7 @@ from smalpy.source.statement import END_OF_BLOCK, Statement
 from smalpy.syntax.lexer import NAME
 from smalpy.tables.opcodes import OpType
 from smalpy.tables.tablefile import STRING_OR_COMMENT
-from smalpy.workbench.editing_positions import Positions
+from smalpy.workbench.editing.positions import Positions
 
 Colour = Literal["label", "operation", "directive", "register", "number", "string", "comment"]
 

@@ -10,7 +10,7 @@ from smalpy.errors import SmalpyError
 from smalpy.source.files import normal_path
 from smalpy.source.stack import in_file
 from smalpy.source.statement import Severity
-from smalpy.workbench.editing_positions import FileLine, Positions
+from smalpy.workbench.editing.positions import FileLine, Positions
 from smalpy.workbench.project import Project
 
 

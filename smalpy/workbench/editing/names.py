@@ -14,9 +14,9 @@ from smalpy.source.stack import Place, in_file, origin_of
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
 from smalpy.tables.symbols import Symbol, SymbolTable
-from smalpy.workbench.editing_files import Word
-from smalpy.workbench.editing_positions import FileLine
-from smalpy.workbench.editing_survey import Survey
+from smalpy.workbench.editing.files import Word
+from smalpy.workbench.editing.positions import FileLine
+from smalpy.workbench.editing.survey import Survey
 
 
 class Meaning:

@@ -7,7 +7,7 @@ from smalpy.machine.program import Program
 from smalpy.machine.start import start_machine
 from smalpy.results import Linked
 from smalpy.workbench.building import build, files_of, replay_of
-from smalpy.workbench.debugging_records import SourceLine, Unbuilt
+from smalpy.workbench.debugging.records import SourceLine, Unbuilt
 from smalpy.workbench.project import Project
 
 _MOST_OUTPUT = 1 << 24  # A browser gives a page less memory than a command has.

@@ -6,7 +6,7 @@ from smalpy.machine.debugger.control import Breakpoint, Debugger
 from smalpy.machine.debugger.slices import Backwards, Forwards, SlicedMove
 from smalpy.machine.debugger.views import Snapshot
 from smalpy.machine.machine import Machine
-from smalpy.workbench.debugging_records import Move, PlacedPoint, Point, Progress, RunState
+from smalpy.workbench.debugging.records import Move, PlacedPoint, Point, Progress, RunState
 from smalpy.workbench.pace import Pace
 
 _SLICE = 0.015  # Seconds. Other requests, such as the editor's, wait no longer than this.

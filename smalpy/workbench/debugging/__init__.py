@@ -1,0 +1,1 @@
+"""Running and stepping a project, and showing its registers and memory."""

@@ -1,0 +1,1 @@
+"""The console, the screens and the keyboard of a run."""

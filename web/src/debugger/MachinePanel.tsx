@@ -31,12 +31,10 @@ function Explanation({ text, is_fault, details, warnings }: Outcome) {
 
 export function MachinePanel() {
   if (!view.value) {
-    const why = obstacle.value ? `${sentence(obstacle.value.text)}\n` : "";
+    const why = obstacle.value?.text ?? "the registers appear once the program has no errors";
     return (
       <section class="machine" aria-label="Machine">
-        <p class="empty">
-          {why}The registers and memory appear here once the program has no errors.
-        </p>
+        <p class="empty">{sentence(why)}</p>
       </section>
     );
   }

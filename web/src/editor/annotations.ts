@@ -25,7 +25,12 @@ class Code extends GutterMarker {
   }
 
   override toDOM(): Node {
-    return document.createTextNode(this.text);
+    const [address = "", ...cells] = this.text.split(/(?= )/);
+    const code = document.createElement("b");
+    code.append(...cells);
+    const line = document.createElement("span");
+    line.append(address, code);
+    return line;
   }
 }
 
@@ -102,7 +107,7 @@ export const codeGutter = [
   }),
   EditorView.editorAttributes.from(margin, ({ width, isStale }) => ({
     class: isStale ? "has-stale-code" : "",
-    style: `--code-width: ${width && width + 1.5}ch`,
+    style: `--code-width: ${width && width + 2}ch`,
   })),
 ];
 

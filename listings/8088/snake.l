@@ -1,4 +1,4 @@
-smalpy 0.1.0                    snake.asm                    12:00:00  Page  1
+smalpy 0.2.0                    snake.asm                    12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                             1  ; Snake, in the VGA's mode 13h.   smalpy: target=8088
@@ -57,7 +57,7 @@
 0171  75 D1                54          jne     feed
 0173  B0 0C                55          mov     al, FOOD
 0175  E8 6F 00             56          call    square
-smalpy 0.1.0                    snake.asm                    12:00:00  Page  2
+smalpy 0.2.0                    snake.asm                    12:00:00  Page  2
                                                              Sat Jan  2 2027
 
                            57
@@ -116,7 +116,7 @@
 01F5  75 F3               110          jnz     .row
 01F7  5F                  111          pop     di
 01F8  C3                  112          ret
-smalpy 0.1.0                    snake.asm                    12:00:00  Page  3
+smalpy 0.2.0                    snake.asm                    12:00:00  Page  3
                                                              Sat Jan  2 2027
 
                           113

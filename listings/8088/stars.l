@@ -1,4 +1,4 @@
-smalpy 0.1.0                    stars.asm                    12:00:00  Page  1
+smalpy 0.2.0                    stars.asm                    12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                             1  ; A row of stars, in ASSEMBLE's syntax.   smalpy: target=8088-assemble

@@ -1,4 +1,4 @@
-smalpy 0.1.0                    catch.asm                    12:00:00  Page  1
+smalpy 0.2.0                    catch.asm                    12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                      1  ; Catch the falling stars.   smalpy: target=chip8
@@ -57,7 +57,7 @@
 256  35 00          54          SE V5, 0
 258  12 10          55          JP #drop
 25A  F6 0A          56          LD V6, K                ; Any key starts a new game.
-smalpy 0.1.0                    catch.asm                    12:00:00  Page  2
+smalpy 0.2.0                    catch.asm                    12:00:00  Page  2
                                                              Sat Jan  2 2027
 
 25C  12 00          57          JP #game

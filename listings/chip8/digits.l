@@ -1,4 +1,4 @@
-smalpy 0.1.0                    digits.asm                   12:00:00  Page  1
+smalpy 0.2.0                    digits.asm                   12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                      1  ; The built-in digits in a row, in Chipper's syntax.   smalpy: target=chip8-chipper

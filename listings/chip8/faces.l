@@ -1,4 +1,4 @@
-smalpy 0.1.0                    faces.asm                    12:00:00  Page  1
+smalpy 0.2.0                    faces.asm                    12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                      1  ; Two faces, in silica's syntax.   smalpy: target=chip8

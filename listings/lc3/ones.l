@@ -1,4 +1,4 @@
-smalpy 0.1.0                    ones.asm                     12:00:00  Page  1
+smalpy 0.2.0                    ones.asm                     12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                     1  ; Count the ones in a list of words.   smalpy: target=lc3

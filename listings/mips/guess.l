@@ -1,4 +1,4 @@
-smalpy 0.1.0                    guess.s                      12:00:00  Page  1
+smalpy 0.2.0                    guess.s                      12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                           1  # smalpy: target=mips
@@ -57,7 +57,7 @@
                          26          la      $a0, right
 00400050  3C011001        =            lui $at, 0x1001
 00400054  34240031        =            ori $a0, $at, 49
-smalpy 0.1.0                    guess.s                      12:00:00  Page  2
+smalpy 0.2.0                    guess.s                      12:00:00  Page  2
                                                              Sat Jan  2 2027
 
                          27  reply:  li      $v0, 4

@@ -1,4 +1,4 @@
-smalpy 0.1.0                    primes.s                     12:00:00  Page  1
+smalpy 0.2.0                    primes.s                     12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                           1  # smalpy: target=mips
@@ -58,7 +58,7 @@
                          35  again:  bge     $t0, LIMIT, done
 0040006C  29010032        =            slti $at, $t0, 50
 00400070  10200005        =            beq $at, $zero, 0x400088
-smalpy 0.1.0                    primes.s                     12:00:00  Page  2
+smalpy 0.2.0                    primes.s                     12:00:00  Page  2
                                                              Sat Jan  2 2027
 
                          36          sb      $t1, struck($t0)

@@ -1,4 +1,4 @@
-smalpy 0.1.0                    bounce.s                     12:00:00  Page  1
+smalpy 0.2.0                    bounce.s                     12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                           1  # smalpy: target=riscv
@@ -57,7 +57,7 @@
 00400058  06100393        =            addi t2, zero, 97
 0040005C  00731463       34          bne     t1, t2, right
 00400060  FFDA0A13       35          addi    s4, s4, -3
-smalpy 0.1.0                    bounce.s                     12:00:00  Page  2
+smalpy 0.2.0                    bounce.s                     12:00:00  Page  2
                                                              Sat Jan  2 2027
 
                          36  right:  li      t2, 'd'
@@ -116,7 +116,7 @@
 004000E8  00000073       68          ecall
                          69          li      a7, 10                  # Exit.
 004000EC  00A00893        =            addi a7, zero, 10
-smalpy 0.1.0                    bounce.s                     12:00:00  Page  3
+smalpy 0.2.0                    bounce.s                     12:00:00  Page  3
                                                              Sat Jan  2 2027
 
 004000F0  00000073       70          ecall

@@ -1,4 +1,4 @@
-smalpy 0.1.0                    sort.s                       12:00:00  Page  1
+smalpy 0.2.0                    sort.s                       12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                           1  # smalpy: target=riscv
@@ -57,7 +57,7 @@
 0040004C  00428293       33  next:   addi    t0, t0, 4
 00400050  02B2F463       34          bgeu    t0, a1, done
 00400054  0002A303       35          lw      t1, (t0)        # The words before this one are in order.
-smalpy 0.1.0                    sort.s                       12:00:00  Page  2
+smalpy 0.2.0                    sort.s                       12:00:00  Page  2
                                                              Sat Jan  2 2027
 
                          36          mv      t2, t0

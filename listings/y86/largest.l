@@ -1,4 +1,4 @@
-smalpy 0.1.0                    largest.ys                   12:00:00  Page  1
+smalpy 0.2.0                    largest.ys                   12:00:00  Page  1
                                                              Sat Jan  2 2027
 
                                         1  # Find the largest number in an array, and leave it in %rax.

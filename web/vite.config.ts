@@ -17,7 +17,9 @@ function copyPyodide(): Plugin {
     generateBundle() {
       for (const name of [IMPORTED, ...FETCHED]) {
         const source = readFileSync(`node_modules/pyodide/${name}`);
-        this.emitFile({ type: "asset", fileName: `assets/pyodide-${version}/${name}`, source });
+        // Many hosts do not know that `.mjs` is JavaScript.
+        const fileName = `assets/pyodide-${version}/${name.replace(/mjs$/, "js")}`;
+        this.emitFile({ type: "asset", fileName, source });
       }
     },
   };

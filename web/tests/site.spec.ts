@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, ready, test } from "./workbench";
+import { expect, open, ready, test } from "./workbench";
 
 test("a first visit offers the examples, in a page that passes accessibility checks", async ({
   page,
@@ -13,4 +13,12 @@ test("a first visit offers the examples, in a page that passes accessibility che
   await page.getByRole("button", { name: "Dark theme" }).click();
   await page.getByRole("button", { name: "Files and settings" }).click();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+});
+
+test("the site works on a host that knows only HTML, CSS and JavaScript", async ({ page }) => {
+  await page.context().route(/\.(wasm|mjs|json|zip)$/, async (route) => {
+    await route.fulfill({ response: await route.fetch(), contentType: "text/plain" });
+  });
+  await open(page, "marie", { "stop.mas": "Halt" });
+  await expect(page.getByRole("region", { name: "Problems" })).toContainText("No errors");
 });

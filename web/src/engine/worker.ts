@@ -7,6 +7,7 @@ import type { Message, Question } from "./messages";
 type Answer = (request: string, parameters: string) => string;
 
 const send = (message: Message) => postMessage(message);
+const fail = (reason: unknown) => send({ kind: "failed", reason: String(reason) });
 
 declare const DOWNLOAD_BYTES: number; // The build supplies this.
 
@@ -20,17 +21,24 @@ function countDownloads(): void {
   };
   self.fetch = async (...request) => {
     const response = await plainFetch(...request);
-    const fail = (reason: unknown) => send({ kind: "failed", reason: String(reason) });
     if (!response.ok) fail(`${response.url} gave status ${response.status}`);
     response.clone().body?.pipeTo(new WritableStream({ write })).catch(fail);
-    return response;
+    // A browser compiles WebAssembly only if it is labelled so, and older hosts do not label it.
+    const headers = { "Content-Type": "application/wasm" };
+    return response.url.endsWith(".wasm") ? new Response(response.body, { headers }) : response;
   };
+}
+
+async function startPyodide() {
+  const indexURL = new URL(`pyodide-${version}/`, location.href).href;
+  const runtime = await import(/* @vite-ignore */ `${indexURL}pyodide.asm.js`);
+  return loadPyodide({ indexURL, createPyodideModule: runtime.default });
 }
 
 async function start(): Promise<Answer> {
   countDownloads();
   const [pyodide, archive] = await Promise.all([
-    loadPyodide({ indexURL: new URL(`pyodide-${version}/`, location.href).href }),
+    startPyodide(),
     fetch(archiveUrl).then((response) => response.arrayBuffer()),
   ]);
   pyodide.unpackArchive(archive, "zip");
@@ -38,10 +46,7 @@ async function start(): Promise<Answer> {
 }
 
 const started = start();
-started.then(
-  () => send({ kind: "ready" }),
-  (error) => send({ kind: "failed", reason: String(error) }),
-);
+started.then(() => send({ kind: "ready" }), fail);
 
 self.onmessage = async ({ data: { id, request, parameters } }: MessageEvent<Question>) => {
   try {

@@ -13,7 +13,7 @@ from smalpy.cpu.matching.groups import Keywords
 from smalpy.cpu.table.rows import Form, Row
 from smalpy.cpu.writing import operand_value, write_instruction, written_shapes
 from smalpy.objects.formats.loading import LoadedSegment
-from smalpy.tables.addresses import Address
+from smalpy.tables.values import Address
 
 
 class Piece(NamedTuple):

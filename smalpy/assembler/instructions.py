@@ -13,8 +13,7 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.objects.fixups import Fixup
 from smalpy.syntax.expressions import Constant, Expression, Reference
 from smalpy.syntax.parser import Parser
-from smalpy.tables.addresses import Address, section_of
-from smalpy.tables.values import Value
+from smalpy.tables.values import Address, Value, section_of
 
 
 class Instruction:

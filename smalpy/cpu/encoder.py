@@ -8,8 +8,7 @@ from typing import Any, Literal, Protocol
 from smalpy.cpu.matching.groups import Keywords
 from smalpy.cpu.table.fields import Field
 from smalpy.cpu.table.rows import Form
-from smalpy.tables.addresses import Address
-from smalpy.tables.values import Base, Item, Value, split
+from smalpy.tables.values import Address, Base, Item, Value, split
 
 
 class Site(Protocol):
@@ -92,11 +91,12 @@ class Encoder:
     def _relocated(self, items: list[Item], values: Sequence[Value]) -> Code | Rejection:
         """Put each relocatable value in its item whole, so that the linker can adjust it."""
         for position, (leaf, field) in enumerate(self.form.value_fields):
-            if type(values[position]) is tuple and not field.relative:
+            value = values[position]
+            if isinstance(value, tuple) and not field.relative:
                 index = self.form.item_of(leaf)
                 if index is None:
                     return Rejection("relocation", position, field)
-                items[index] = items[index][0], values[position]
+                items[index] = items[index][0], value
         return items, self.size
 
     def fit(self, keywords: Keywords, values: Sequence[Value], site: Site) -> list[int] | Rejection:

@@ -14,7 +14,7 @@ from smalpy.cpu.table.rows import Form, Row
 from smalpy.cpu.writing import operand_value
 from smalpy.errors import SmalpyError
 from smalpy.machine.behaviour.instructions import behaviour_of
-from smalpy.tables.addresses import Address
+from smalpy.tables.values import Address
 
 NOP = "NOP"
 

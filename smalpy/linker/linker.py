@@ -21,6 +21,7 @@ from smalpy.tables.values import (
     MODULE,
     Base,
     Item,
+    Stored,
     Value,
     is_section,
     join,
@@ -28,6 +29,7 @@ from smalpy.tables.values import (
     signed,
     split,
     storable,
+    stored,
 )
 
 UNUSED = "UNUSED"
@@ -198,24 +200,24 @@ class Linker:
         first = self._first_chunks[module]
         return self.program.chunks[first : first + len(module.chunks)]
 
-    def final_value(self, module: Module, value: Value) -> Value:
+    def final_value(self, module: Module, value: Value) -> Stored:
         """Where a module's value ends up. One that rests on a missing name stays as it is."""
-        if isinstance(value, int):
-            return value
+        if not isinstance(value, tuple):
+            return stored(value)
         offset, base = split(self._final_address(module, value))
         return join(offset & (1 << module.bits) - 1, base)
 
-    def _final_address(self, module: Module, value: Value) -> Value:
+    def _final_address(self, module: Module, value: Value) -> Stored:
         """Unlike a value, the address of code must not wrap, or a fault would be hidden."""
         offset, base = split(value)
         if isinstance(base, Transformed):
             operand = self.final_value(module, base.operand)
-            return base.apply(operand) + offset if isinstance(operand, int) else value
+            return base.apply(operand) + offset if isinstance(operand, int) else (offset, base)
         if base is not None and is_section(base):
             return _plus(self._addresses[module, base], offset)
-        return _plus(self.globals[base].value, offset) if base in self.globals else value
+        return _plus(self.globals[base].value, offset) if base in self.globals else stored(value)
 
-    def _resolved(self, module: Module, value: Value, place: Place) -> Value:
+    def _resolved(self, module: Module, value: Value, place: Place) -> Stored:
         return self.final_value(module, value) if self._is_known(module, value, place) else 0
 
     def _is_known(self, module: Module, value: Value, place: Place) -> bool:
@@ -301,7 +303,7 @@ class Linker:
         self.diagnostics.append(diagnostic_at(place, fault, detail, *hints))
 
 
-def _plus(value: Value, cells: int) -> Value:
+def _plus(value: Value, cells: int) -> Stored:
     offset, base = split(value)
     return join((offset + cells) & MASK, base)
 

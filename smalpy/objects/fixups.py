@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from smalpy.cpu.encoder import Code, Encoder, Position, Rejection
 from smalpy.cpu.matching.candidates import Candidates
 from smalpy.cpu.matching.groups import Keywords
-from smalpy.tables.addresses import Address
-from smalpy.tables.values import Value
+from smalpy.tables.values import Address, Value
 
 
 class Fixup:

@@ -8,9 +8,18 @@ from typing import Protocol
 from smalpy.diagnostics.faults import Fault, shared_span
 from smalpy.source.statement import Span
 from smalpy.syntax.operators import COMPARISONS, Binary, Unary
-from smalpy.tables.addresses import describe_base, section_of, transformed, weight_of, weighted
+from smalpy.tables.addresses import describe_base, transformed
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, join, offset_of, signed
+from smalpy.tables.values import (
+    Value,
+    join,
+    offset_of,
+    section_of,
+    signed,
+    split,
+    weight_of,
+    weighted,
+)
 
 _SIGNS = {"add": 1, "keep": 1, "subtract": -1, "negate": -1}
 
@@ -149,9 +158,10 @@ class Prefixed(Expression):
 
     def evaluate(self, scope: Scope) -> Value:
         value = self.operand.evaluate(scope)
-        weight = _SIGNS.get(self.operator.operation, 0) * weight_of(value)
-        if isinstance(value, int):
-            return weighted(self.operator.apply(value) & scope.mask, weight, section_of(value))
+        if not isinstance(value, tuple):
+            number = self.operator.apply(offset_of(value)) & scope.mask
+            weight = _SIGNS.get(self.operator.operation, 0) * weight_of(value)
+            return weighted(number, weight, section_of(value))
         if self.operator.is_transform:
             return transformed(self.operator.operation, self.operator.apply, value)
         if self.operator.operation != "keep":
@@ -219,8 +229,8 @@ def _apply_to_addresses(
 def _apply_relocatable(
     operator: Binary, left: Value, right: Value, scope: Scope, span: Span
 ) -> Value:
-    left_offset, left_base = (left, None) if isinstance(left, int) else left
-    right_offset, right_base = (right, None) if isinstance(right, int) else right
+    left_offset, left_base = split(left)
+    right_offset, right_base = split(right)
     operation = operator.operation
     recovery: Value
     if operation in ("add", "subtract"):
@@ -249,8 +259,8 @@ def _apply_relocatable(
 
 def require_absolute(value: Value, expression: Expression, scope: Scope) -> int | None:
     """Return an expression's value if it is absolute. If it is not, report that."""
-    if isinstance(value, int):
-        return value
+    if not isinstance(value, tuple):
+        return offset_of(value)
     detail = f"an absolute value is needed, but this is {describe_base(value[1])}"
     scope.error(Fault.RELOCATION, expression.span, detail)
     return None

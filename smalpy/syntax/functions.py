@@ -12,7 +12,7 @@ from smalpy.syntax.expressions import Computed, Constant, Expression, Scope
 from smalpy.syntax.lexer import Lexeme
 from smalpy.tables.addresses import describe_base
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import MODULE, Value, offset_of, split
+from smalpy.tables.values import MODULE, Value, offset_of, split, stored
 
 if TYPE_CHECKING:
     from smalpy.syntax.parser import Parser
@@ -53,7 +53,7 @@ def _relocate(parser: Parser) -> Expression:
     argument = parser.subexpression(0)
 
     def compute(scope: Scope) -> Value:
-        value = argument.evaluate(scope)
+        value = stored(argument.evaluate(scope))
         if isinstance(value, int):
             return value, MODULE
         scope.error(Fault.RELOCATION, argument.span, f"this is {describe_base(value[1])} already")

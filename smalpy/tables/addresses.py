@@ -1,39 +1,8 @@
-"""Values that say more about an address than an offset and a base can.
-
-mypyc cannot compile a subclass of `int` or `str`, so this module is never compiled.
-"""
+"""Bases that only the linker can work out, and how messages describe a base."""
 
 from collections.abc import Callable
 
 from smalpy.tables.values import MODULE, SECTION_MARK, Base, Relocatable, Value, is_section, split
-
-
-class Address(int):
-    """A number that is a sum of addresses, where a syntax tells those from plain numbers.
-
-    Its weight is the count of addresses added, less those subtracted, so `end - start` weighs
-    nothing and is a plain number. Always annotate one as a `Value`, because mypyc turns whatever
-    it knows to be an `int` into a plain one.
-    """
-
-    weight = 1
-    section = ""  # In a flat binary with several sections, this names any but the first.
-
-
-def weight_of(value: Value) -> int:
-    return value.weight if type(value) is Address else 0
-
-
-def section_of(value: Value) -> str:
-    return value.section if type(value) is Address else ""
-
-
-def weighted(number: int, weight: int, section: str) -> Value:
-    if not weight:
-        return number
-    address = Address(number)
-    address.weight, address.section = weight, section
-    return address
 
 
 class Transformed(str):

@@ -4,6 +4,7 @@ Most values are absolute, so those are plain integers and cost nothing to build.
 """
 
 from collections.abc import Callable, Sequence
+from typing import final
 
 # A base is None (absolute), a section's, the name of an external or common, or `Transformed`.
 Base = str | None
@@ -11,10 +12,37 @@ MODULE = ""  # The base of a module's first section, which in SMAL is its only o
 SECTION_MARK = "/"  # No name can start with this.
 
 Relocatable = tuple[int, str]
-Value = int | Relocatable
+
+
+@final
+class Address:
+    """An absolute value that is a sum of addresses, where a syntax tells those from plain numbers.
+
+    Its weight is the count of addresses added, less those subtracted, so `end - start` weighs
+    nothing and is a plain number.
+    """
+
+    __slots__ = ("number", "section", "weight")
+
+    def __init__(self, number: int, weight: int = 1, section: str = "") -> None:
+        self.number = number
+        self.weight = weight
+        self.section = section  # In a flat binary with several sections, any but the first.
+
+    def __eq__(self, other: object) -> bool:
+        """A name that keeps its number has not moved, however that number was reached."""
+        return self.number == (other.number if isinstance(other, Address) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.number)
+
+
+# An expression gives a `Value`. Memory and object files do not tell an address from a number.
+Stored = int | Relocatable
+Value = Stored | Address
 
 # One stored value and its width in memory cells.
-Item = tuple[int, Value]
+Item = tuple[int, Stored]
 WIDEST_ITEM = 64
 
 # Most items are among these, so sharing them saves room.
@@ -52,15 +80,35 @@ class ItemTexts(dict[Item, str]):
 
 
 def split(value: Value) -> tuple[int, Base]:
-    return (value, None) if isinstance(value, int) else value
+    if isinstance(value, int):
+        return value, None
+    return (value.number, None) if isinstance(value, Address) else value
 
 
-def join(offset: int, base: Base) -> Value:
+def join(offset: int, base: Base) -> Stored:
     return offset if base is None else (offset, base)
 
 
 def offset_of(value: Value) -> int:
-    return value if isinstance(value, int) else value[0]
+    if isinstance(value, int):
+        return value
+    return value.number if isinstance(value, Address) else value[0]
+
+
+def stored(value: Value) -> Stored:
+    return value.number if isinstance(value, Address) else value
+
+
+def weight_of(value: Value) -> int:
+    return value.weight if isinstance(value, Address) else 0
+
+
+def section_of(value: Value) -> str:
+    return value.section if isinstance(value, Address) else ""
+
+
+def weighted(number: int, weight: int, section: str) -> Value:
+    return Address(number, weight, section) if weight else number
 
 
 def signed(offset: int, bits: int) -> int:

@@ -8,7 +8,16 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.syntax.expressions import Constant, Expression
 from smalpy.syntax.floats import read_float
 from smalpy.syntax.parser import Parser
-from smalpy.tables.values import BYTE_ITEMS, Item, Value, join, signed, split, storable
+from smalpy.tables.values import (
+    BYTE_ITEMS,
+    Item,
+    Stored,
+    join,
+    signed,
+    split,
+    storable,
+    stored,
+)
 
 # A constant is an item at once. Anything else waits for a pass to give its value.
 Datum = Item | Expression
@@ -67,7 +76,7 @@ class ItemKind:
             items.append(datum)
         return ConstantCode(tuple(items), cells).store  # A tuple takes less room.
 
-    def checked(self, state: Pass, value: Value, expression: Expression) -> Value:
+    def checked(self, state: Pass, value: Stored, expression: Expression) -> Stored:
         """Check a value that may be negative. One out of range is reported, and replaced."""
         offset, base = split(value)
         number = signed(offset, state.job.syntax.result_bits)
@@ -98,7 +107,7 @@ class _ComputedData:
             kind, moves = self._kind, state.job.syntax.location_moves
             for datum in self._data:
                 if not isinstance(datum, tuple):
-                    value = datum.evaluate(state.scope)
+                    value = stored(datum.evaluate(state.scope))
                     if (value if isinstance(value, int) else value[0]) >= kind.limit:
                         value = kind.checked(state, value, datum)
                     datum = kind.width, value

@@ -8,7 +8,7 @@ from smalpy.source.statement import Span
 from smalpy.syntax.expressions import Expression, require_absolute
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
-from smalpy.tables.values import Value, join, signed
+from smalpy.tables.values import Stored, join, signed, stored
 
 
 def origin(parser: Parser, opcode: Operation) -> Action:
@@ -106,10 +106,10 @@ def replicate(state: Pass, put_once: Action, count: int, expression: Expression)
 
 def _layout_operand(
     state: Pass, expression: Expression, directive: str, must_be_known: bool
-) -> Value | None:
+) -> Stored | None:
     """Evaluate an address or a count. Give None if it had to be known by now and is not."""
     references, unknowns = state.scope.forward_references, state.scope.unknowns
-    value = state.scope.layout_value(expression)
+    value = stored(state.scope.layout_value(expression))
     if not must_be_known:
         return value
     if state.scope.forward_references == references and not any(
@@ -147,7 +147,7 @@ def has_room(state: Pass, cells: int, span: Span) -> bool:
     return False
 
 
-def _exists(state: Pass, location: Value, span: Span) -> bool:
+def _exists(state: Pass, location: Stored, span: Span) -> bool:
     if not isinstance(location, int) or location <= _end_of_memory(state):
         return True
     _report_outside(state, span, f"there is no address {_written(state, location)}")

@@ -14,7 +14,7 @@ from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
-from smalpy.tables.values import MODULE
+from smalpy.tables.values import MODULE, stored
 
 _BODY = Bracketing({OpType.MACRO, OpType.REPEAT}, OpType.ENDMAC, Fault.MISSING_ENDMAC)
 
@@ -160,7 +160,7 @@ def value_argument(parser: Parser) -> Argument:
         return written(expression.value)
 
     def text(state: Pass) -> str:
-        value = expression.evaluate(state.scope)
+        value = stored(expression.evaluate(state.scope))
         if isinstance(value, int):
             return written(value)
         offset, base = value

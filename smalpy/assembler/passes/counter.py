@@ -9,8 +9,7 @@ from smalpy.assembler.passes.input_stack import InputStack
 from smalpy.objects.fixups import Fixup
 from smalpy.objects.module import Chunk, Extent, Module
 from smalpy.objects.sections import Section, SectionLayout
-from smalpy.tables.addresses import Address, weighted
-from smalpy.tables.values import Base, Item, Value, join, signed, split
+from smalpy.tables.values import Address, Base, Item, Value, join, signed, split
 
 if TYPE_CHECKING:
     from smalpy.assembler.job import Job
@@ -83,9 +82,9 @@ class LocationCounter:
             return offset, self.base
         return self.address(offset) if self.tracks_addresses else offset
 
-    def address(self, offset: int) -> Value:
+    def address(self, offset: int) -> Address:
         """An absolute address in the current section."""
-        return weighted(offset, 1, self.section) if self.section else Address(offset)
+        return Address(offset, 1, self.section)
 
     def store(self, items: Sequence[Item], cells: int) -> None:
         """Store items, which take so many cells in all, and move past them."""

@@ -16,10 +16,9 @@ from smalpy.cpu.writing import operand_value, write_instruction, written_shapes
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.table import Syntax
-from smalpy.tables.addresses import Address
 from smalpy.tables.pool import StringPool
 from smalpy.tables.symbols import SymbolTable
-from smalpy.tables.values import hex_digits
+from smalpy.tables.values import Address, hex_digits
 
 _SAMPLES = 48
 _ADDRESS = 0x4000  # Far enough from 0 for a short branch to go either way.
@@ -140,8 +139,8 @@ def _check_reachable(row: Row, syntax: Syntax) -> None:
             match, keywords = mnemonic.match(shapes)
             if numbers is None or not match.encoders:
                 continue
-            for kind in (int, Address):
-                encoder, code = match.encode(keywords, [*map(kind, numbers)], site)
+            for given in (numbers, [*map(Address, numbers)]):
+                encoder, code = match.encode(keywords, given, site)
                 if not isinstance(code, Rejection):
                     winner = encoder.form.row
                     if winner is row:

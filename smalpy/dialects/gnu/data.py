@@ -17,7 +17,7 @@ from smalpy.syntax.lexer import NUMBER
 from smalpy.syntax.numbers import NumberReader
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
-from smalpy.tables.values import Value, signed
+from smalpy.tables.values import Value, signed, stored
 
 _USUAL = re.compile(r"(?:-?[\w.]++,[ \t]*+)*+-?[\w.]++").fullmatch  # This needs no commas put in.
 _ITEM_ENDS = ("", ",", ":")
@@ -85,7 +85,7 @@ def _wide_item(parser: Parser, kind: ItemKind) -> Datum:
     expression = parser.expression()
 
     def extended(scope: Scope) -> Value:
-        value = expression.evaluate(scope)
+        value = stored(expression.evaluate(scope))
         return signed(value, bits) % kind.limit if isinstance(value, int) else value
 
     return Computed(extended, expression.span)

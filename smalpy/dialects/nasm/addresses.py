@@ -8,9 +8,8 @@ from smalpy.diagnostics.faults import Fault
 from smalpy.source.statement import Span
 from smalpy.syntax.expressions import Expression, Scope
 from smalpy.syntax.parser import Parser
-from smalpy.tables.addresses import section_of, weight_of
 from smalpy.tables.symbols import Symbol
-from smalpy.tables.values import Value, offset_of
+from smalpy.tables.values import Value, offset_of, section_of, weight_of
 
 
 class AddressReader(OperandReader):

@@ -16,9 +16,8 @@ from smalpy.objects.module import Chunk, Extent
 from smalpy.source.statement import ParseFault
 from smalpy.syntax.expressions import Expression
 from smalpy.syntax.parser import Parser
-from smalpy.tables.addresses import section_of, weight_of
 from smalpy.tables.opcodes import OpType
-from smalpy.tables.values import Value, offset_of, signed
+from smalpy.tables.values import Value, offset_of, section_of, signed, weight_of
 
 _TEXT = ".text"
 _ATTRIBUTE = r"(?i)(nobits|progbits)(?!\S)|(align|start|vstart)=(\([^=]*\)(?!\S)|\S+)|\S+"

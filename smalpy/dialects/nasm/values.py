@@ -11,8 +11,7 @@ from smalpy.source.reading import to_bytes
 from smalpy.source.statement import Statement
 from smalpy.syntax.expressions import Expression, Scope
 from smalpy.syntax.parser import Parser, TooDeepError
-from smalpy.tables.addresses import weight_of
-from smalpy.tables.values import offset_of, signed
+from smalpy.tables.values import offset_of, signed, weight_of
 
 T = TypeVar("T")
 

@@ -27,6 +27,7 @@ from smalpy.tables.values import (
     join,
     signed,
     split,
+    stored,
 )
 
 BITS = 32
@@ -132,6 +133,7 @@ def _relocatable_item(width: int, value: Value) -> str:
 
 
 def _written(value: Value) -> str:
+    value = stored(value)
     if isinstance(value, int):
         return f"#{value:08X}"
     offset, base = value

@@ -21,6 +21,7 @@ from smalpy.objects.module import Chunk
 from smalpy.source.statement import END_OF_BLOCK
 from smalpy.syntax.numbers import NumberReader
 from smalpy.tables.symbols import Symbol
+from smalpy.tables.values import stored
 from smalpy.workbench.editing.names import Meaning
 
 _MOST_ROWS = 12
@@ -121,7 +122,7 @@ class Explainer:
 
     def _explain_symbol(self, part: Part, symbol: Symbol) -> None:
         kind = kind_of(part.assembly, symbol)
-        value = part.relocate(symbol.value or 0)
+        value = stored(part.relocate(symbol.value or 0))
         self._facts.append(f"exported {kind}" if symbol.exported_at else str(kind))
         if isinstance(value, int):
             last = "at the end, " * (kind == "variable")

@@ -10,7 +10,8 @@ from smalpy.cpu.decoder import Decoded, Decoder, Template, templates_of
 from smalpy.cpu.encoder import Position, Rejection
 from smalpy.cpu.matching.candidates import Candidates
 from smalpy.cpu.matching.groups import Keywords
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import Row
 from smalpy.cpu.writing import operand_value, write_instruction, written_shapes
 from smalpy.objects.formats.loading import LoadedSegment
 from smalpy.tables.values import Address

@@ -14,7 +14,8 @@ from smalpy.cpu.encoder import Encoder, Rejection
 from smalpy.cpu.matching.mnemonics import Mnemonic
 from smalpy.cpu.matching.shapes import Operand
 from smalpy.cpu.table.fields import Field, tokens_of
-from smalpy.cpu.table.rows import NO_MNEMONIC, Form
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import NO_MNEMONIC
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.statement import Span
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from smalpy.cpu.table.cpu import Cpu
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import Row
 
 _FEW = 4  # Fewer templates than this are quicker to try than to narrow.
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 
 from smalpy.cpu.matching.groups import Keywords
 from smalpy.cpu.table.fields import Field
-from smalpy.cpu.table.rows import Form
+from smalpy.cpu.table.forms import Form
 from smalpy.tables.values import Address, Base, Item, Value, split
 
 

@@ -9,8 +9,9 @@ from smalpy.cpu.decoder import Decoded, Decoder, Template
 from smalpy.cpu.matching.groups import Group
 from smalpy.cpu.table.bits import Term, parse_terms
 from smalpy.cpu.table.cpu import Cpu
+from smalpy.cpu.table.forms import Form
 from smalpy.cpu.table.patterns import PLACEHOLDER, OperandTypes
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.rows import Row
 
 # What is known of some bits before their fields are: the width, the fixed bits, and their value.
 _Outline = tuple[int, int, int]

@@ -12,7 +12,8 @@ from smalpy.cpu.matching.groups import Keywords
 from smalpy.cpu.matching.mnemonics import Mnemonic
 from smalpy.cpu.matching.operands import OperandReader
 from smalpy.cpu.table.cpu import Cpu
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import Row
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.statement import Span
 from smalpy.syntax.expressions import Expression
@@ -140,7 +141,7 @@ class PseudoEncoder(Encoder):
         self._steps: list[_Step] = []
         codes = [code for index in keyword_indexes for code in keywords[index]]
         self._lacks_a_name = False
-        for template in form.means:
+        for template in form.steps():
             line = reader.read("".join([self._spelt(each, codes) for each in template]), row)
             match, own_keywords = line.mnemonic.match(line.shapes, (*within, row))
             if not match.encoders:

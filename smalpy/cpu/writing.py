@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from smalpy.cpu.matching.groups import VALUE
 from smalpy.cpu.table.fields import Field, tokens_of
+from smalpy.cpu.table.forms import Form
 from smalpy.cpu.table.patterns import split_at_commas
-from smalpy.cpu.table.rows import Form
 from smalpy.syntax.table import Syntax
 
 

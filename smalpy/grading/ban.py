@@ -10,7 +10,8 @@ from smalpy.cpu.decoder import Decoded, Decoder, Template, templates_of
 from smalpy.cpu.encoder import Position, Rejection
 from smalpy.cpu.pseudo import PseudoEncoder
 from smalpy.cpu.table.fields import Field
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import Row
 from smalpy.cpu.writing import operand_value
 from smalpy.errors import SmalpyError
 from smalpy.machine.behaviour.instructions import behaviour_of

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import product
 from operator import attrgetter, itemgetter
 
@@ -11,7 +10,8 @@ from smalpy.cpu.encoder import Encoder
 from smalpy.cpu.matching.candidates import Candidates
 from smalpy.cpu.matching.groups import Codes, Group, Keywords, ShapeKinds
 from smalpy.cpu.matching.row_trie import TrieState, initial_state
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import Row
 from smalpy.tables.values import Item
 
 
@@ -23,6 +23,7 @@ class Mnemonic:
         self.codes: list[Codes] = []  # What the name gives to the fields of each row's mnemonic.
         self._initial_states = initial_states
         self._start: tuple[ShapeKinds, TrieState, Keywords] | None = None
+        self._float_bits: int | None = None
 
     def add(self, row: Row, codes: Codes) -> None:
         self.rows.append(row)
@@ -44,17 +45,19 @@ class Mnemonic:
         codes = self.codes[order]
         return (keywords.index(codes),) if codes else ()
 
-    @cached_property
+    @property
     def operand_counts(self) -> list[int]:
         choices = [[{*map(len, group.operands)} for group in row.groups] for row in self.rows]
         return sorted({sum(counts) for choice in choices for counts in product(*choice)})
 
-    @cached_property
+    @property
     def float_bits(self) -> int:
         """The width of its last operand if that is a floating-point number, and otherwise 0."""
-        groups = self.rows[0].groups
-        leaves = groups[-1].variants[0].leaves if groups else ()
-        return leaves[-1].bits if leaves and leaves[-1].is_float else 0
+        if self._float_bits is None:
+            groups = self.rows[0].groups
+            leaves = groups[-1].variants[0].leaves if groups else ()
+            self._float_bits = leaves[-1].bits if leaves and leaves[-1].is_float else 0
+        return self._float_bits
 
     @property
     def usual_size(self) -> int:

@@ -11,7 +11,8 @@ from smalpy.cpu.matching.mnemonics import make_encoder
 from smalpy.cpu.matching.operands import OperandReader
 from smalpy.cpu.table.cpu import Cpu
 from smalpy.cpu.table.fields import Field
-from smalpy.cpu.table.rows import MENTION, NO_MNEMONIC, Form, Row
+from smalpy.cpu.table.forms import MENTION, Form
+from smalpy.cpu.table.rows import NO_MNEMONIC, Row
 from smalpy.cpu.writing import operand_value, write_instruction, written_shapes
 from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser

@@ -11,7 +11,8 @@ from smalpy.assembler.target import Target
 from smalpy.cpu.decoder import Decoded, encoded_rows
 from smalpy.cpu.lazy_decoder import LazyDecoder
 from smalpy.cpu.table.bits import CONSTANT, Piece
-from smalpy.cpu.table.rows import Form, Row
+from smalpy.cpu.table.forms import Form
+from smalpy.cpu.table.rows import Row
 from smalpy.cpu.writing import operand_value, write_instruction
 from smalpy.machine.behaviour.builder import JUMPED, PC, Builder
 from smalpy.machine.behaviour.emitter import Emitter

@@ -113,4 +113,14 @@ test("a text screen is text, in its colours, and a line is typed at the console"
   await page.keyboard.type("hello\n");
   await expect(screenOf(page)).toContainText("hello");
   await expect(outputOf(page)).toHaveText("hello");
+
+  const call = (name: string) => `LIL R1,${name}\n JSRS R1,R1`;
+  const lines = ['USE "hawk.h"', 'USE "stdio.h"', "INT MAIN", "S MAIN", "MAIN: LIS R3,2"];
+  lines.push("LIS R4,1", call("PUTAT"), "LIS R3,'A'", call("PUTCHAR"));
+  lines.push(call("GETCHAR"), call("PUTCHAR"), "JUMPS R0");
+  await open(page, "hawk", { "main.a": lines.join("\n ") });
+  await run(page);
+  await expect(screenOf(page)).toBeFocused();
+  await page.keyboard.press("z");
+  await expect(screenOf(page)).toContainText("Az");
 });

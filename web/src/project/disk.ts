@@ -35,16 +35,23 @@ async function unpack(files: File[]): Promise<Project> {
 }
 
 export async function openFromDisk(files: File[]): Promise<void> {
+  const names = files.map((file) => file.name).join(", ");
+  announce(`Opening ${names}…`); // Finding the target may take some seconds.
+  const work = await workIn(files);
+  openNew(work);
+  announce(`Opened ${names}, for the target ${work.project.target || "that the source names"}.`);
+}
+
+async function workIn(files: File[]): Promise<Work> {
   const unpacked = await unpack(files);
   const { [SETTINGS]: settings, ...texts } = unpacked.texts;
   if (settings) {
     const { name, project } = settingsIn(settings);
-    openNew({ name, project: { ...project, texts, binaries: unpacked.binaries } });
-    return;
+    return { name, project: { ...project, texts, binaries: unpacked.binaries } };
   }
   const arranged = await ask("importing.arrange", unpacked);
   const name = (files.length > 1 && arranged.sources[0]) || files[0]?.name || "";
-  openNew({ name: name.replace(/\.\w+$/, ""), project: arranged });
+  return { name: name.replace(/\.\w+$/, ""), project: arranged };
 }
 
 function settingsIn(json: string): Work {

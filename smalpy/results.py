@@ -1,7 +1,5 @@
 """What the library's functions return."""
 
-from __future__ import annotations
-
 import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -150,7 +148,7 @@ class Result:
                     labels.append((symbol, offset_of(value)))
         return write_symbol_file(labels)
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> "list[Part]":
         """The part of the listing that comes from each module."""
         raise NotImplementedError
 
@@ -281,7 +279,7 @@ class Assembled(Result):
             text = from_bytes(self.write_listing(page_size=options.page_size))
             file.write(to_bytes(without_form_feeds(text, options.page_size)))
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> "list[Part]":
         from smalpy.listing.parts import Part
 
         own = set(self.assembly.diagnostics)
@@ -300,7 +298,7 @@ class Linked(Result):
 
     def __init__(
         self,
-        linker: Linker | None,
+        linker: "Linker | None",
         target: Target,
         format: str | None,
         earlier: Sequence[Diagnostic],
@@ -336,7 +334,7 @@ class Linked(Result):
 
         return write_map(self.linker) if self.linker else ""
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> "list[Part]":
         from smalpy.listing.parts import Part
 
         linker = self.linker or self.draft

@@ -1,6 +1,5 @@
 """Checking where the code went: inside the CPU's memory, and not on top of other code."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from smalpy.assembler.passes.state import Pass
@@ -56,6 +55,8 @@ def _overlaps(state: Pass, extents: Sequence[Extent]) -> Iterator[Diagnostic]:
 
 
 def _chunk_at(state: Pass, extent: Extent, address: int) -> Chunk:
+    from bisect import bisect_right
+
     first, last = extent.first, extent.last
     after = bisect_right(state.counter.chunks, address, first, last, key=lambda chunk: chunk.offset)
     return state.counter.chunks[max(after - 1, first)]

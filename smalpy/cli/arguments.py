@@ -6,7 +6,6 @@ from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from smalpy.cli.asm import run_asm
 from smalpy.listing.options import DEFAULT_PAGE_SIZE, SMALLEST_PAGE_SIZE
 from smalpy.objects.formats.images import FORMATS
 from smalpy.version import VERSION
@@ -44,6 +43,8 @@ def _matching_files(name: str) -> list[str]:
 
 
 def _asm() -> ArgumentParser:
+    from smalpy.cli.asm import run_asm
+
     parser = _command("smalpy", "Assemble each FILE.", run_asm)
     parser.epilog = f"The commands are {', '.join(_COMMANDS)}. Each has its own --help."
     parser.add_argument("files", nargs="+", metavar="FILE", help="a source file")

@@ -7,8 +7,6 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from types import ModuleType
 from typing import NoReturn
 
 from smalpy.errors import SmalpyError, UsageError
@@ -74,21 +72,9 @@ def _flush_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _import_ply_without_inspect() -> None:
-    """PLY needs `inspect` only for checks that our lexers turn off, and it is slow to import.
-
-    The library cannot do this, since another thread might be given the empty stand-in.
-    """
-    if "inspect" not in sys.modules:
-        sys.modules["inspect"] = ModuleType("inspect")
-        import_module("ply.lex")
-        del sys.modules["inspect"]
-
-
 def run_as_process() -> int:
     """Run `main` as the whole process, which lets it take over signals and garbage collection."""
     gc.disable()
-    _import_ply_without_inspect()
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=_end_at_sigterm)
     try:

@@ -1,7 +1,5 @@
 """Pseudo-instructions: rows that say what they mean in terms of other rows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn

@@ -1,21 +1,21 @@
 """A dialect that is put together from parts, since a table may mix those of several syntaxes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
+from smalpy.assembler.deferred import deferred
 from smalpy.assembler.directives.conditionals import nonzero
 from smalpy.assembler.directives.data import data
 from smalpy.assembler.handlers import HANDLERS
-from smalpy.assembler.macros.borrowed import BORROWED
-from smalpy.assembler.macros.definition import definition
-from smalpy.assembler.macros.repeats import Iteration, counted_rounds, repeat_block
 from smalpy.assembler.operations import Condition, Handler, lexed
 from smalpy.assembler.passes.names import Names
 from smalpy.assembler.passes.state import Pass
 from smalpy.assembler.recovery import Recovery
 from smalpy.cpu.matching.operands import OperandReader
 from smalpy.cpu.table.cpu import Cpu
-from smalpy.dialects.supplied_names import Variables, define_symbols
 from smalpy.source.statement import Span
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.splitter import Instructions, Splitter
@@ -24,6 +24,10 @@ from smalpy.syntax.word_splitter import ColumnSplitter, WordSplitter
 from smalpy.tables.opcodes import OpType
 from smalpy.tables.symbols import Symbol
 from smalpy.tables.values import Value
+
+if TYPE_CHECKING:
+    from smalpy.assembler.macros.definition import MacroStyle
+    from smalpy.assembler.macros.repeats import Iteration
 
 
 class ComposedDialect:
@@ -37,11 +41,16 @@ class ComposedDialect:
         self.recovery = Recovery()
         self.listing_style = "plain"
         self.conditions: dict[str, Condition] = {"nonzero": nonzero}
-        self.macro_styles = {
-            "borrowed": BORROWED,
-            "verbatim": BORROWED,  # A repeat has no parameters, so only local names are replaced.
+        self.macro_styles: dict[str, Callable[[], MacroStyle]] = {
+            "borrowed": _borrowed_style,
+            # A repeat has no parameters, so only local names are replaced.
+            "verbatim": _borrowed_style,
         }
-        self.iterations: dict[str, Iteration] = {"count": counted_rounds}
+        self.iterations: dict[str, Iteration] = {
+            "count": deferred("assembler.macros.repeats", "counted_rounds")
+        }
+        definition = deferred("assembler.macros.definition", "definition")
+        repeat_block = deferred("assembler.macros.repeats", "repeat_block")
         self.handlers: dict[OpType, Handler] = {
             **HANDLERS,
             OpType.MACRO: lexed(partial(definition, self.macro_styles)),
@@ -53,8 +62,12 @@ class ComposedDialect:
         self.pass_finishers: list[Callable[[Pass], None]] = []
         self.name_supplier: Callable[[Names, Symbol, Span], Value | None] | None = None
         if syntax.symbols:
+            from smalpy.dialects.supplied_names import define_symbols
+
             self.pass_starters.append(define_symbols)
         if syntax.variable_addresses:
+            from smalpy.dialects.supplied_names import Variables
+
             variables = Variables(syntax.variable_addresses)
             self.pass_starters.append(variables.start_pass)
             self.name_supplier = variables.allocate
@@ -69,3 +82,9 @@ class ComposedDialect:
 
     def undefined_name(self, scope: Names, symbol: Symbol, span: Span) -> Value | None:
         return self.name_supplier(scope, symbol, span) if self.name_supplier else None
+
+
+def _borrowed_style() -> MacroStyle:
+    from smalpy.assembler.macros.borrowed import BORROWED
+
+    return BORROWED

@@ -28,13 +28,17 @@ class ParseFault(NamedTuple):
         return self._replace(span=(self.span[0] + columns, self.span[1] + columns))
 
 
-class BareLabel(NamedTuple):
+class BareLabel:
     """A first word without a colon, which may be a label, a macro call or a misspelt mnemonic."""
 
-    as_operation: "Statement | None"  # The same line, with that word as its operation.
-    severity: str  # This is how to report the label if nothing uses it; empty means not at all.
-    # If this is set and the next word is no operation, the error points at this word.
-    is_likely_operation: bool
+    def __init__(
+        self, as_operation: "Statement | None", severity: str, is_likely_operation: bool
+    ) -> None:
+        self.as_operation = as_operation  # The same line, with that word as its operation.
+        # This is how to report the label if nothing uses it; empty means not at all.
+        self.severity = severity
+        # If this is set and the next word is no operation, the error points at this word.
+        self.is_likely_operation = is_likely_operation
 
 
 class Statement:

@@ -1,11 +1,11 @@
 """The PLY lexer, built from a syntax table. No other module uses PLY."""
 
+import builtins
 import re
 from collections.abc import Iterable, Mapping
+from importlib.util import find_spec, module_from_spec
 from types import SimpleNamespace
-from typing import Protocol
-
-from ply import lex
+from typing import Any, Protocol
 
 from smalpy.source.reading import BLANKS
 
@@ -20,6 +20,26 @@ REFERENCE = "reference"  # A name with a prefix, in a syntax whose bare words ar
 
 # In the order that they are tried.
 KINDS = (REFERENCE, NUMBER, NAME, MARK, STRING, OPEN_STRING, JUNK)
+
+
+def _import_ply_lex() -> Any:
+    """Load a private copy of `ply.lex`, which is given no `inspect`.
+
+    PLY needs that only for checks that our lexers turn off, and it is slow to import.
+    """
+
+    def import_all_but_inspect(name: str, *context: Any) -> object:
+        return None if name == "inspect" else __import__(name, *context)
+
+    spec = find_spec("ply.lex")
+    assert spec and spec.loader
+    module = module_from_spec(spec)
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": import_all_but_inspect}
+    spec.loader.exec_module(module)
+    return module
+
+
+lex = _import_ply_lex()
 
 
 class Lexeme(Protocol):

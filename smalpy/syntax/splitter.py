@@ -90,7 +90,7 @@ class Splitter:
                 detail = f"{label[0]} is {other}, so it cannot be a name"
                 statement.add_fault(ParseFault(Fault.AMBIGUOUS, label_span(label), detail))
                 if statement.bare_label:  # One message is enough.
-                    statement.bare_label = statement.bare_label._replace(severity="")
+                    statement.bare_label.severity = ""
 
     def _is_free_label(self, name: str) -> bool:
         """Whether operands can name a label even though it spells a number or a keyword."""

@@ -1,7 +1,5 @@
 """A syntax table, loaded and checked."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Mapping

@@ -7,7 +7,6 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
-from string import Formatter
 from typing import Any, NoReturn, TypeVar
 
 from smalpy.diagnostics.suggest import character_hints, closest, why_not_text
@@ -226,7 +225,8 @@ class Section:
         """A `str.format` template for one plain value."""
         value = self.get(key, default)
         try:
-            if any(name for _, name, _, _ in Formatter().parse(value)):
+            fields = value.replace("{{", "").split("{")[1:]
+            if not all(field.startswith(("}", ":", "!")) for field in fields):
                 raise ValueError
             value.format(sample)
         except (ValueError, IndexError):

@@ -6,7 +6,6 @@ from smalpy.assembler.operations import Action
 from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.syntax.expressions import Constant, Expression
-from smalpy.syntax.floats import read_float
 from smalpy.syntax.parser import Parser
 from smalpy.tables.values import (
     BYTE_ITEMS,
@@ -61,6 +60,8 @@ class ItemKind:
 
     def read(self, parser: Parser) -> Datum:
         if self._float_bits:
+            from smalpy.syntax.floats import read_float
+
             return self.width, read_float(parser, self._float_bits)
         expression = parser.operand_in_radix(self._radix)
         if type(expression) is Constant and expression.value < self.limit:

@@ -45,21 +45,12 @@ class Body:
         self.local_names = local_names
 
 
-class MacroStyle(NamedTuple):
-    """How a syntax writes a heading, splits a body at its parameters, and binds arguments."""
-
-    heading: Callable[[Parser], Heading | None]
-    body: Callable[[Pass, Sequence[Statement], Heading], Body]
-    arguments: "Callable[[Parser, Macro], list[Argument]]"
-    keeps_closing_labels: bool = True
-    # What goes into the opcode table, where that is more than the macro itself.
-    entry: "Callable[[Pass, Macro], Operation] | None" = None
-
-
 class Macro(Operation):
     """An opcode with a body. It remembers its expansion for each list of arguments."""
 
-    def __init__(self, heading: Heading, style: MacroStyle, body: Body, defined_at: Place) -> None:
+    def __init__(
+        self, heading: Heading, style: "MacroStyle", body: Body, defined_at: Place
+    ) -> None:
         super().__init__(heading.name, OpType.CALL, {})
         self.heading = heading
         self.style = style
@@ -111,8 +102,23 @@ def literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def definition(styles: Mapping[str, MacroStyle], parser: Parser, opcode: Operation) -> Action:
-    style = styles[opcode.options["style"]]
+class MacroStyle(NamedTuple):
+    """How a syntax writes a heading, splits a body at its parameters, and binds arguments."""
+
+    heading: Callable[[Parser], Heading | None]
+    body: Callable[[Pass, Sequence[Statement], Heading], Body]
+    arguments: Callable[[Parser, Macro], list[Argument]]
+    keeps_closing_labels: bool = True
+    # What goes into the opcode table, where that is more than the macro itself.
+    entry: Callable[[Pass, Macro], Operation] | None = None
+
+
+# What gives each style, by its name. A program without macros then imports none of them.
+Styles = Mapping[str, Callable[[], MacroStyle]]
+
+
+def definition(styles: Styles, parser: Parser, opcode: Operation) -> Action:
+    style = styles[opcode.options["style"]]()
     heading = style.heading(parser)
 
     def define(state: Pass) -> None:

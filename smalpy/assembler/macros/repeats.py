@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import repeat
 
 from smalpy.assembler.directives.location import count_operand
-from smalpy.assembler.macros.definition import Heading, MacroStyle, store_macro
+from smalpy.assembler.macros.definition import Heading, Styles, store_macro
 from smalpy.assembler.macros.leaving import next_round
 from smalpy.assembler.operations import Action, Operation
 from smalpy.assembler.passes.state import Pass
@@ -19,13 +19,13 @@ Iteration = Callable[[Parser, Operation], tuple[Heading, Rounds]]
 
 
 def repeat_block(
-    styles: Mapping[str, MacroStyle],
+    styles: Styles,
     iterations: Mapping[str, Iteration],
     parser: Parser,
     opcode: Operation,
 ) -> Action:
     heading, rounds = iterations[opcode.options["over"]](parser, opcode)
-    style = styles[opcode.options["style"]]
+    style = styles[opcode.options["style"]]()
 
     def run(state: Pass) -> None:
         opening = state.stack.frame.index

@@ -4,7 +4,6 @@ from smalpy.assembler.operations import Action, Handler, Operation, Test
 from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.dialects.composed import ComposedDialect
-from smalpy.dialects.dri.macros import texts
 from smalpy.source.stack import Place
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
@@ -33,6 +32,8 @@ def _blank(parser: Parser) -> Test:
 
 
 def _same_text(parser: Parser) -> Test:
+    from smalpy.dialects.dri.macros import texts
+
     left, right = texts(parser, 2)
     return lambda state: left == right
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from smalpy.assembler.directives.cpu_choice import select_level
 from smalpy.assembler.directives.definitions import define_label
 from smalpy.assembler.directives.location import count_operand
 from smalpy.assembler.operations import Action, Handler, Operation, do_nothing, lexed
@@ -59,6 +58,8 @@ def _outside_phase(usual: Handler, parser: Parser, opcode: Operation) -> Action:
 
 
 def _processor(parser: Parser, opcode: Operation) -> Action:
+    from smalpy.assembler.directives.cpu_choice import select_level
+
     name, span = parser.text.strip("'\"").upper(), (0, len(parser.text))
 
     def switch(state: Pass) -> None:

@@ -95,7 +95,7 @@ class Calls:
     def respelt(self, state: Pass, statement: Statement) -> Statement:
         """Spell a call of an %imacro as its definition does."""
         bare = statement.bare_label
-        for reading in filter(None, (bare and bare.as_operation, statement)):
+        for reading in filter(None, (bare.as_operation if bare else None, statement)):
             start, end = reading.operation_span
             word = reading.text[start:end]
             spelling = self.caseless.get(word.upper(), word)

@@ -13,19 +13,20 @@ from smalpy.objects.image import Image
 # This is the size of Logisim's largest memory. It bounds each file that implies a depth.
 _MOST_WORDS = 1 << 24
 _SHORTEST_RUN = 4  # Logisim itself writes a count from so many equal words on.
-_HEADING = re.compile(
+_HEADING = (
     rb"\s*(?:v2\.0 raw\s|memory_initialization_radix\s*="
     rb"|DEPTH = \d+;\s+WIDTH = \d+;\s+ADDRESS_RADIX)"
 )
 # Some mnemonics, such as DAA, are made of hex digits, so one word must hold a decimal digit.
-_VERILOG = re.compile(rb"(?:\s*+@?[0-9A-Fa-f]++[ \t\r]*+\n)++\s*+")
-_NUMBER = re.compile(rb"(?m)^(?=\w\w)[A-Fa-f]*+\d")
+_VERILOG = rb"(?:\s*+@?[0-9A-Fa-f]++[ \t\r]*+\n)++\s*+"
+_NUMBER = rb"(?m)^(?=\w\w)[A-Fa-f]*+\d"
 
 
 def is_memory_file(data: bytes) -> bool:
     """Whether a file is as one of these writers would leave it, or as an editor then saved it."""
     data = data.removeprefix(b"\xef\xbb\xbf")
-    return bool(_HEADING.match(data) or (_VERILOG.fullmatch(data + b"\n") and _NUMBER.search(data)))
+    is_verilog = re.fullmatch(_VERILOG, data + b"\n") and re.search(_NUMBER, data)
+    return bool(is_verilog or re.match(_HEADING, data))
 
 
 def write_verilog(image: Image, radix: str) -> bytes:

@@ -7,7 +7,7 @@ from setuptools import setup
 COMPILED = {
     "assembler": "instructions labels onepass operations parsing",
     "assembler/directives": "blocks conditionals data definitions items location",
-    "assembler/macros": "borrowed calls definition leaving overloads",
+    "assembler/macros": "arguments borrowed calls definition leaving overloads",
     "assembler/passes": "counter input_stack names reporter state transcript",
     "cpu": "encoder pseudo",
     "cpu/matching": "candidates groups operands row_trie shapes",

@@ -45,7 +45,6 @@ HANDLERS: Mapping[OpType, Handler] = {
     OpType.ENDMAC: lexed(deferred("assembler.macros.definition", "stray_endmac")),
     OpType.LOCAL: lexed(deferred("assembler.macros.local_names", "local")),
     OpType.EXIT: lexed(leaving.exit_expansion),
-    OpType.END_OF_BLOCK: leaving.end_of_block,
     OpType.USE: lexed(files.use),
     OpType.BINARY: lexed(files.binary_file),
     OpType.END: lexed(files.end),

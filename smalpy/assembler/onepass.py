@@ -6,6 +6,7 @@ from smalpy.assembler.directives.files import enter_file
 from smalpy.assembler.directives.linkage import close_module
 from smalpy.assembler.job import Job, RestartError
 from smalpy.assembler.labels import define_labels
+from smalpy.assembler.macros.leaving import leave_block
 from smalpy.assembler.parsing import action_for, report_line_faults
 from smalpy.assembler.passes.settling import Settling
 from smalpy.assembler.passes.state import Pass, Sizing
@@ -20,7 +21,7 @@ from smalpy.syntax.expressions import CountedReference
 def onepass(state: Pass) -> None:
     """Walk the input once, macros and conditionals included."""
     stack, counter, transcript = state.stack, state.counter, state.transcript
-    opcodes, unknown = state.opcodes, state.job.opcodes.unknown
+    opcodes, unknown, end = state.opcodes, state.job.opcodes.unknown, state.job.splitter.end
     while True:  # With a condition here, CPython 3.11 would never specialise the loop.
         frame = stack.frame
         frame.index = index = frame.index + 1
@@ -31,14 +32,16 @@ def onepass(state: Pass) -> None:
             stack.statement = statement = rewrite(state, statement)
         if statement.labels:
             statement = define_labels(state, statement)
-        if statement.operation:
+        if statement is end:
+            leave_block(state)
+        elif statement.operation:
             stack.opcode = opcode = opcodes.get(statement.operation, unknown)
             if statement.faults:
                 report_line_faults(state, statement)
             action = None if statement.target else opcode.actions.get(statement.operands)
             (action or action_for(state, statement, opcode))(state)
-            if stack.finished:
-                return
+        if stack.finished:
+            return
 
 
 def run_passes(job: Job, defines: Defines, detail: Detail) -> Assembly:

@@ -53,6 +53,15 @@ def do_nothing(state: Pass) -> None:
     """The action of a statement that has no effect."""
 
 
+def always(state: Pass) -> bool:
+    """The test of a condition that is true as it is written."""
+    return True
+
+
+def never(state: Pass) -> bool:
+    return False
+
+
 def lexed(handler: Handler) -> Handler:
     """Read the first lexemes for a handler. Without this, it gets only `parser.text`."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NoReturn, TypeVar
 
 from smalpy import limits
-from smalpy.assembler.operations import Action, Operation, Test
+from smalpy.assembler.operations import Action, Operation, Test, always
 from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.diagnostic import Diagnostic
 from smalpy.diagnostics.faults import Fault
@@ -50,7 +50,7 @@ def condition_holds(state: Pass, opcode: Operation) -> bool:
 
 def _parse_test(state: Pass, opcode: Operation) -> Test:
     if "test" not in opcode.options:
-        return lambda state: True
+        return always
     holds = state.job.dialect.conditions[opcode.options["test"]](state.job.parser)
     return (lambda state: not holds(state)) if opcode.options["negated"] else holds
 

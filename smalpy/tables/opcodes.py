@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum, auto
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from smalpy.source.statement import END_OF_BLOCK, NO_OPERATION
+from smalpy.source.statement import NO_OPERATION
 
 
 class OpType(StrEnum):
@@ -70,7 +70,6 @@ class OpType(StrEnum):
     UNSUPPORTED = auto()
     CALL = auto()
     OVERLOADS = auto()
-    END_OF_BLOCK = auto()
     UNKNOWN = auto()
 
 
@@ -105,7 +104,6 @@ class OpcodeTable(Generic[Entry]):
         make_entry: Callable[[str, OpType, Mapping[str, Any]], Entry],
     ) -> None:
         self._built_in = {name: make_entry(name, *row) for name, row in directives.items()}
-        self._built_in[END_OF_BLOCK] = make_entry("END", OpType.END_OF_BLOCK, {})
         self._built_in[NO_OPERATION] = make_entry("", OpType.NOTHING, {})
         self.unknown = make_entry("", OpType.UNKNOWN, {})
         self.entries = dict(self._built_in)

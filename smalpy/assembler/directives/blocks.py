@@ -32,9 +32,9 @@ def find_closing(
 
     If there is none, the opcode is None and the index is that of the END which was met.
     """
-    statements, depth = state.stack.frame.statements, 0
+    statements, opcodes, depth = state.stack.frame.statements, state.opcodes, 0
     for index in range(start + 1, len(statements)):
-        opcode = state.opcodes.get(statements[index].operation)
+        opcode = opcodes.get(statements[index].operation)
         if opcode is None or opcode.type not in bracketing.marks:
             continue
         if opcode.type in bracketing.opens:
@@ -63,8 +63,9 @@ def skip_to_closing(state: Pass, bracketing: Bracketing, opening: Place) -> Oper
 
 def skip_to(state: Pass, index: int) -> None:
     """Pass over statements, listing them, so that the one at `index` becomes current."""
-    frame, counter = state.stack.frame, state.counter
+    frame = state.stack.frame
     if frame.depth < state.transcript.reach:
+        counter = state.counter
         for each in range(frame.index + 1, index + 1):
             state.transcript.rows.append((frame, each, len(counter.chunks), counter.offset))
     frame.index = index

@@ -2,10 +2,11 @@
 
 from smalpy.assembler.directives.blocks import Bracketing, arrive, find_closing, skip_to_closing
 from smalpy.assembler.labels import define_stray_word
-from smalpy.assembler.operations import Action, Operation, Test
+from smalpy.assembler.operations import Action, Operation, Test, always, never
 from smalpy.assembler.parsing import condition_holds
 from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.faults import Fault
+from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
 from smalpy.tables.values import offset_of
@@ -19,6 +20,8 @@ _ONE_BRANCH = Bracketing(
 def nonzero(parser: Parser) -> Test:
     """The usual condition. A dialect may bring others."""
     expression = parser.expression()
+    if type(expression) is Constant:
+        return always if expression.value else never
     return lambda state: bool(offset_of(state.scope.layout_value(expression)))
 
 
@@ -26,7 +29,8 @@ def if_(parser: Parser, opcode: Operation) -> Action:
     """The operands are read by `condition_holds`, as those of an ELSEIF are."""
 
     def run(state: Pass) -> None:
-        state.open_ifs.append(state.stack.place)
+        frame = state.stack.frame
+        state.open_ifs.append((frame, frame.index))
         if not condition_holds(state, opcode):
             _skip(state, is_taken=False)
 

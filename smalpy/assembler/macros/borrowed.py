@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 
+from smalpy.assembler.macros.arguments import Argument, ComputedText, value_argument
 from smalpy.assembler.macros.definition import (
-    Argument,
     Body,
     Formal,
     Heading,
     Macro,
     MacroStyle,
     literal,
-    value_argument,
 )
 from smalpy.assembler.macros.local_names import local_lists
 from smalpy.assembler.passes.state import Pass
@@ -112,13 +111,21 @@ def _list(parser: Parser) -> Argument:
         return text
     start = None if parser.lexeme.value == ":" else parser.expression()
     count = parser.expression() if parser.accept(":") else None
-    whole = to_bytes(text)
+    return _Substring(text, start, count)
 
-    def substring(state: Pass) -> str:
-        part = whole[max(_number(state, start) - 1, 0) :] if start else whole
+
+class _Substring(ComputedText):
+    """`(text):start:count`, in bytes, of which the first is number 1."""
+
+    def __init__(self, text: str, start: Expression | None, count: Expression | None) -> None:
+        self._whole = to_bytes(text)
+        self._start = start
+        self._count = count
+
+    def text(self, state: Pass) -> str:
+        start, count = self._start, self._count
+        part = self._whole[max(_number(state, start) - 1, 0) :] if start else self._whole
         return from_bytes(part[: max(_number(state, count), 0)] if count else part)
-
-    return substring
 
 
 def _number(state: Pass, expression: Expression) -> int:

@@ -1,25 +1,47 @@
 """Calling a macro."""
 
-from collections.abc import Sequence
-
-from smalpy.assembler.macros.definition import Argument, Macro
+from smalpy.assembler.macros.arguments import Argument
+from smalpy.assembler.macros.definition import Macro
 from smalpy.assembler.operations import Action, Operation
 from smalpy.assembler.passes.state import Pass
 from smalpy.syntax.parser import Parser
 
 
 class _Call:
-    __slots__ = ("arguments", "macro")
+    """A call whose arguments are the same in every pass and on any line."""
 
-    def __init__(self, macro: Macro, arguments: Sequence[Argument]) -> None:
-        self.macro = macro
-        self.arguments = arguments
+    __slots__ = ("_macro", "_texts")
+
+    def __init__(self, macro: Macro, texts: tuple[str, ...]) -> None:
+        self._macro = macro
+        self._texts = texts
 
     def expand(self, state: Pass) -> None:
-        texts = [each if isinstance(each, str) else each(state) for each in self.arguments]
-        state.stack.push(self.macro.block_for(state, tuple(texts)))
+        state.stack.push(self._macro.block_for(state, self._texts))
+
+
+class _ComputedCall:
+    """A call with an argument that a pass must work out."""
+
+    __slots__ = ("_arguments", "_macro")
+
+    def __init__(self, macro: Macro, arguments: tuple[Argument, ...]) -> None:
+        self._macro = macro
+        self._arguments = arguments
+
+    def expand(self, state: Pass) -> None:
+        texts: list[str] = []
+        for each in self._arguments:  # In CPython 3.11 a comprehension costs a call.
+            texts.append(each if isinstance(each, str) else each.text(state))
+        state.stack.push(self._macro.block_for(state, tuple(texts)))
 
 
 def call(parser: Parser, macro: Operation) -> Action:
     assert isinstance(macro, Macro)
-    return _Call(macro, tuple(macro.style.arguments(parser, macro))).expand
+    arguments = macro.style.arguments(parser, macro)
+    texts: list[str] = []
+    for argument in arguments:
+        if not isinstance(argument, str):
+            return _ComputedCall(macro, tuple(arguments)).expand
+        texts.append(argument)
+    return _Call(macro, tuple(texts)).expand

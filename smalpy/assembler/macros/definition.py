@@ -6,21 +6,16 @@ from typing import NamedTuple
 from smalpy import limits
 from smalpy.assembler.directives.blocks import Bracketing, arrive, skip_to_closing
 from smalpy.assembler.labels import define_stray_word
+from smalpy.assembler.macros.arguments import Argument
 from smalpy.assembler.operations import Action, Operation
 from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Block, Place, in_file, origin_of
 from smalpy.source.statement import Statement
-from smalpy.syntax.expressions import Constant
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
-from smalpy.tables.values import MODULE, stored
 
 _BODY = Bracketing({OpType.MACRO, OpType.REPEAT}, OpType.ENDMAC, Fault.MISSING_ENDMAC)
-
-
-# Its text, or what works that out at the call.
-Argument = str | Callable[[Pass], str]
 
 
 class Formal(NamedTuple):
@@ -60,30 +55,32 @@ class Macro(Operation):
         count, numbers = len(body.templates), frame.block.line_numbers
         last = min(index + 1 + count, len(numbers) - 1)
         self.line_numbers = [*numbers[index + 1 : index + 1 + count], numbers[last]]
+        self._path = frame.block.path
+        self._local_names = body.local_names
         self._expansions: dict[tuple[str, ...], Block] = {}
         self._template = "\n".join(body.templates)
         slots = [template.count("{") for template in body.templates]
         self._slots, self._most_slots = sum(slots), max(slots, default=0)
 
     def block_for(self, state: Pass, arguments: tuple[str, ...]) -> Block:
-        if self.body.local_names:
-            first = state.stack.local_names + 1
-            state.stack.local_names += self.body.local_names
-            arguments += tuple(
-                map(self.body.local.format, range(first, state.stack.local_names + 1))
-            )
+        if self._local_names:
+            arguments += self._new_local_names(state)
         block = self._expansions.get(arguments)
         if block is None:
-            block = self._expansions[arguments] = self.expansion(state, arguments)
+            block = self._expansions[arguments] = self._expansion(state, arguments)
         return block
 
-    def expansion(self, state: Pass, arguments: tuple[str, ...]) -> Block:
+    def _new_local_names(self, state: Pass) -> tuple[str, ...]:
+        first = state.stack.local_names + 1
+        state.stack.local_names += self._local_names
+        return tuple(map(self.body.local.format, range(first, first + self._local_names)))
+
+    def _expansion(self, state: Pass, arguments: tuple[str, ...]) -> Block:
         if len("".join(arguments)) * self._slots > limits.EXPANDED_LINE_LENGTH:
             self._check_size(state, max(map(len, arguments)))
         text = self._template.format(*arguments)
         lines = text.split("\n") if self.body.templates else []
-        path = self.defined_at[0].block.path
-        block = state.job.splitter.block(lines, self.line_numbers, path, self.name)
+        block = state.job.splitter.block(lines, self.line_numbers, self._path, self.name)
         state.stack.spend(
             block.work * limits.PARSING_COST + len(text) // limits.CHARACTERS_PER_UNIT
         )
@@ -156,23 +153,6 @@ def _check_closing(state: Pass, opening: Place, closing: Operation) -> None:
         detail = f"{closing.name} cannot close the {opener.name} at {in_file(opening)}"
         state.report.error_in_line(Fault.UNMATCHED, state.stack.statement.operation_span, detail)
     arrive(state, closing)
-
-
-def value_argument(parser: Parser) -> Argument:
-    """An expression that is passed as the digits of its value."""
-    expression = parser.expression()
-    written = parser.write_number
-    if type(expression) is Constant:
-        return written(expression.value)
-
-    def text(state: Pass) -> str:
-        value = stored(expression.evaluate(state.scope))
-        if isinstance(value, int):
-            return written(value)
-        offset, base = value
-        return f"{'REL(0)' if base == MODULE else base}+{offset}"
-
-    return text
 
 
 def stray_endmac(parser: Parser, opcode: Operation) -> Action:

@@ -15,19 +15,16 @@ def next_round(state: Pass, rounds: Iterator[Block], opening: int) -> None:
         frame.rounds, frame.call_index = rounds, opening
 
 
-def end_of_block(parser: Parser, opcode: Operation) -> Action:
-    closes_ifs = parser.syntax.expansions_close_ifs
-
-    def leave(state: Pass) -> None:
-        frame = state.stack.frame
-        if closes_ifs and frame.block.macro is not None:
-            abandon_frame(state)
-        else:
-            state.stack.pop()
-        if frame.rounds:
-            next_round(state, frame.rounds, frame.call_index)
-
-    return leave
+def leave_block(state: Pass) -> None:
+    """A file or an expansion has been read to its end."""
+    stack = state.stack
+    frame, stack.opcode = stack.frame, None
+    if state.open_ifs and state.job.syntax.expansions_close_ifs and frame.block.macro is not None:
+        abandon_frame(state)
+    else:
+        stack.pop()
+    if frame.rounds:
+        next_round(state, frame.rounds, frame.call_index)
 
 
 def exit_expansion(parser: Parser, opcode: Operation) -> Action:

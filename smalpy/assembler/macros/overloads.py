@@ -3,7 +3,6 @@
 from smalpy.assembler.macros.definition import Macro
 from smalpy.assembler.operations import Operation
 from smalpy.assembler.passes.state import Pass
-from smalpy.source.stack import outwards
 from smalpy.tables.opcodes import OpType
 
 
@@ -25,6 +24,9 @@ def overload(state: Pass, macro: Macro) -> Operation:
 
 
 def is_expanding(state: Pass, macro: Macro) -> bool:
-    return any(
-        frame.block.line_numbers is macro.line_numbers for frame, _ in outwards(state.stack.place)
-    )
+    frame = state.stack.frame
+    while frame.block.line_numbers is not macro.line_numbers:
+        if frame.parent is None:
+            return False
+        frame = frame.parent
+    return True

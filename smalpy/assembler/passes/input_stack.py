@@ -43,11 +43,12 @@ class InputStack:
 
     def push(self, block: Block) -> Frame:
         """Read a file or an expansion before the rest of the current one."""
-        if self.frame.depth >= limits.MACRO_DEPTH:
+        caller = self.frame
+        if caller.depth >= limits.MACRO_DEPTH:
             hint = "a recursive macro needs a condition that ends it"
             self._give_up(f"macros are nested over {limits.MACRO_DEPTH:,} deep", hint)
         self.spend(block.work)
-        frame = self.frame = Frame(block, self.frame)
+        frame = self.frame = Frame(block, caller)
         return frame
 
     def pop(self) -> None:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from smalpy.assembler.macros.arguments import Argument, value_argument
 from smalpy.assembler.macros.definition import (
-    Argument,
     Body,
     Formal,
     Heading,
     Macro,
     MacroStyle,
     literal,
-    value_argument,
 )
 from smalpy.assembler.macros.local_names import local_lists
 from smalpy.assembler.macros.repeats import Rounds
@@ -153,7 +152,7 @@ def iteration(parser: Parser, opcode: Operation) -> tuple[Heading, Rounds]:
         items = _split_arguments(parser, " " * (start + 1) + subject, start + 1)
 
     def rounds(state: Pass) -> Iterable[tuple[str, ...]]:
-        texts = [item if isinstance(item, str) else item(state) for item in items]
+        texts = [item if isinstance(item, str) else item.text(state) for item in items]
         if opcode.options["over"] == "characters":
             texts = [from_bytes(bytes([byte])) for byte in to_bytes(texts[0])] or [""]
         return [(text,) for text in texts]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from smalpy.assembler.macros.arguments import Argument
 from smalpy.assembler.macros.definition import (
-    Argument,
     Body,
     Formal,
     Heading,

@@ -55,7 +55,7 @@ class Reader:
             statement = self._with_equates(state, statement)
         elif self.is_in_code and not state.counter.offset % INSTRUCTION_SIZE:
             state.rewrite = None
-        if not statement.operation:
+        if statement.operation in ("", END_OF_BLOCK):
             return statement
         opcode = state.opcodes.get(statement.operation)
         if opcode is None:

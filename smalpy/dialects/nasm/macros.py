@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from smalpy.assembler.macros.arguments import Argument
 from smalpy.assembler.macros.definition import (
-    Argument,
     Body,
     Formal,
     Heading,

@@ -1,15 +1,17 @@
 """SMAL's IF, for which only -1 is true."""
 
-from smalpy.assembler.operations import Test
+from smalpy.assembler.operations import Test, always, never
 from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.faults import Fault
-from smalpy.syntax.expressions import require_absolute
+from smalpy.syntax.expressions import Constant, require_absolute
 from smalpy.syntax.parser import Parser
 from smalpy.tables.values import signed
 
 
 def minus_one(parser: Parser) -> Test:
     expression = parser.expression()
+    if type(expression) is Constant and expression.value in (0, (1 << parser.syntax.bits) - 1):
+        return always if expression.value else never
 
     def holds(state: Pass) -> bool:
         unknowns = state.scope.unknowns

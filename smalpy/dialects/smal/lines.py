@@ -5,7 +5,7 @@ from sys import intern
 
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.reading import BLANKS
-from smalpy.source.statement import NO_OPERATION, Statement
+from smalpy.source.statement import NO_OPERATION, Label, Statement
 from smalpy.syntax.lexer import NAME
 from smalpy.syntax.splitter import BLANK, Instructions, Splitter, operands_pattern
 from smalpy.syntax.table import Syntax
@@ -25,12 +25,15 @@ class SmalSplitter(Splitter):
         self._window = Window(syntax)
 
     def split(self, text: str, start: int, end: int) -> Statement:
-        match, labels = self._fields(text, start, end), []
-        while match and match[1]:
-            labels.append((match[1], match.start(1)))
-            match = self._fields(text, match.end(), end)
-        assert match  # Every part of the pattern is optional.
-        _, word, equals, operands = match.groups("")
+        labels: list[Label] = []
+        while True:
+            match = self._fields(text, start, end)
+            assert match  # Every part of the pattern is optional.
+            label, word, equals, operands = match.groups("")
+            if not label:
+                break
+            labels.append((label, match.start(1)))
+            start = match.end()
         column = match.start(4)
         start = match.start(2) if word else column
         statement = Statement(

@@ -7,11 +7,12 @@ PYTHON ?= python3
 
 demo: .venv-demo/ready
 	@mkdir -p build/demo
-	.venv-demo/bin/smalpy listings/smal/main.a -o build/demo/main.o -l build/demo/main.l
-	.venv-demo/bin/smalpy listings/smal/print.a -o build/demo/print.o -l build/demo/print.l
-	.venv-demo/bin/smalpy link build/demo/main.o build/demo/print.o --base 0x100 \
-		-o build/demo/demo.hex --map build/demo/demo.map
-	@cat build/demo/main.l build/demo/demo.map
+	@printf '\nAssemble an LC-3 program, and print its listing:\n\n'
+	.venv-demo/bin/smalpy listings/lc3/ones.asm -o build/demo/ones.obj -l -
+	@printf '\nRun a MIPS program, and write its listing as a PDF:\n\n'
+	.venv-demo/bin/smalpy run listings/mips/primes.s --bits -l build/demo/primes.pdf
+	@printf '\nOpen build/demo/primes.pdf to see its loops, its bits and how often each line ran.\n'
+	@printf 'To step through it: .venv-demo/bin/smalpy debug listings/mips/primes.s\n'
 
 test: .venv/ready
 	.venv/bin/python -m pytest

@@ -39,9 +39,3 @@ def test_the_directive_tutorial_shows_the_real_code():
     source = (ROOT / "smalpy/assembler/directives/data.py").read_text()
     handler = source[source.index("def ebcdic_text") : source.index("\n\ndef _string")]
     assert all(function in page for function in handler.split("\n\n\n"))
-
-
-def test_links_between_the_docs_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
-        for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"

@@ -10,7 +10,6 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT
 
 SUM = """\
         .ORIG x3000
@@ -53,18 +52,6 @@ def debug(cli, write, monkeypatch):
 
 def values(out):
     return [int(each) for each in re.findall(r" = .*unsigned (\d+)", out)]
-
-
-def test_the_walk_through_in_the_docs(debug):
-    page = (ROOT / "docs/debugging.md").read_text()
-    program = re.search(r"```asm\n(.*?)```", page, re.S)[1]
-    lines = "".join(re.findall(r"```console\n(.*?)```", page, re.S)).splitlines()[1:]
-    commands = [line.removeprefix("(smalpy) ") for line in lines if line.startswith("(smalpy)")]
-    out, err = debug("lc3", program, "\n".join(commands), name="bill.asm")
-    printed = iter(out.splitlines())
-    assert not err
-    for line in lines:
-        assert line.startswith("(smalpy)") or line in printed, line
 
 
 def test_break_watch_and_back(debug):

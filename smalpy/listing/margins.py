@@ -19,7 +19,9 @@ def with_margins(
 ) -> Document:
     entries = [*document.entries]
     moves = [
-        moves_of(each, target.cpu, read) if read and isinstance(each, SourceRow) else NO_MOVES
+        moves_of(each, target.cpu, read, options.cycles)
+        if read and isinstance(each, SourceRow)
+        else NO_MOVES
         for each in entries
     ]
     rails = route_arrows(entries, moves, document.columns) if draws_arrows else {}

@@ -1,7 +1,7 @@
 """What a listing knows of each instruction without running it: its time, and where it leads."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple, Protocol
 
 from smalpy.cpu.table.cpu import Cpu
 from smalpy.cpu.table.timing import Cycles
@@ -18,8 +18,15 @@ class Move(NamedTuple):
     targets: Sequence[int] = ()  # Where it may jump, as far as that is known. A call has none.
 
 
-# This takes an address and the cells from there on. The machine supplies it from the CPU's table.
-ReadMove = Callable[[int, tuple[int, ...]], Move | None]
+class ReadMove(Protocol):
+    """The machine supplies this from the CPU's table."""
+
+    @property
+    def straight_mnemonics(self) -> Set[str]:
+        """Those that never jump, whatever their operands are, in upper case."""
+
+    def __call__(self, address: int, cells: tuple[int, ...]) -> Move | None:
+        """The instruction that some cells start with, if there is one."""
 
 
 class Jump(NamedTuple):
@@ -41,17 +48,22 @@ def is_instruction(chunk: Chunk) -> bool:
     return bool(chunk.items and chunk.opcode and chunk.opcode.type is OpType.INSTRUCTION)
 
 
-def moves_of(row: SourceRow, cpu: Cpu, read: ReadMove) -> LineMoves:
+def moves_of(row: SourceRow, cpu: Cpu, read: ReadMove, is_timed: bool = True) -> LineMoves:
+    """Unless times are wanted, only the instructions that may jump are decoded."""
     if not row.chunks or row.has_error:
         return NO_MOVES
     times: list[Cycles] = []
     jumps: list[Jump] = []
     may_leave = False
     for chunk in filter(is_instruction, row.chunks):
+        is_straight = chunk.opcode and chunk.opcode.name.upper() in read.straight_mnemonics
+        # Until it is linked, an instruction with a fixup is only zeros.
+        if chunk.fixup or (is_straight and not is_timed):
+            times.append(())
+            continue
         address, cells = chunk.offset, tuple(cpu.cells_of(chunk.items))
         while cells:
-            # Until it is linked, an instruction with a fixup is only zeros.
-            move = (None if chunk.fixup else read(address, cells)) or Move(len(cells), ())
+            move = read(address, cells) or Move(len(cells), ())
             times.append(move.cycles)
             may_leave |= move.may_leave
             if move.targets:

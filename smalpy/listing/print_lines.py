@@ -20,7 +20,7 @@ class PrintLine(NamedTuple):
 
 
 def length(runs: Sequence[Run]) -> int:
-    return sum(len(run.text) for run in runs)
+    return sum([len(run.text) for run in runs])
 
 
 def wrapped(runs: Sequence[Run], width: int, mark: str = "") -> list[list[Run]]:

@@ -1,16 +1,15 @@
 """Setting tables as lines of print, alone or side by side."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
-
-from tabulate import tabulate
 
 from smalpy.listing.model import Cell, Run, Table
 from smalpy.listing.print_lines import PrintLine, length, wrapped
 
 LEAST_LAST_COLUMN = 20
 GUTTER = 5  # Between tables that stand side by side.
+_GAP = "  "  # Between columns.
 
 
 class SetTable(NamedTuple):
@@ -25,20 +24,16 @@ class SetTable(NamedTuple):
 
 def set_table(table: Table, width: int, mark: str, draws_rules: bool) -> SetTable:
     """Without `draws_rules`, a row of dashes follows the headers. `mark` is as for `wrapped`."""
-    fixed = sum(
-        max(len(header) + 2, *[_length(row[column]) for row in table.rows]) + 2
-        for column, header in enumerate(table.headers[:-1])
-    )
-    room = max(width - fixed, LEAST_LAST_COLUMN)
+    *headers, last_header = table.headers
+    widths = [_column_width(header, table.rows, column) for column, header in enumerate(headers)]
+    starts = [*accumulate([each + len(_GAP) for each in widths], initial=0)]
+    room = max(width - starts[-1], LEAST_LAST_COLUMN)
     rows = [each for row in table.rows for each in _with_last_cell_broken(row, room)]
-    texts = [[" ".join(run.text for run in cell) for cell in row] for row in rows]
-    header, rule, *plain = tabulate(texts, table.headers, disable_numparse=True).split("\n")
-    top = [PrintLine(_restyled_header(header[:width]))]
-    body = [
-        PrintLine(runs)
-        for text, row in zip(plain, rows, strict=True)
-        for runs in wrapped(_restyled(text, row), width, mark)
-    ]
+    widths.append(_column_width(last_header, rows, -1))
+    header = _GAP.join(map(str.ljust, table.headers, widths)).rstrip()
+    rule = _GAP.join(["-" * each for each in widths])
+    top = [PrintLine(_styled_header(header[:width]))]
+    body = [PrintLine(runs) for row in rows for runs in wrapped(_spaced(row, starts), width, mark)]
     width = min(width, max(len(rule), len(table.heading.text)))
     if draws_rules:
         for lines in top, body:
@@ -62,31 +57,37 @@ def side_by_side(left: SetTable, right: SetTable) -> SetTable:
     return SetTable(title, lines[: len(left.top)], lines[len(left.top) :], start + right.width)
 
 
-def _length(cell: Cell) -> int:
-    return length(cell) + len(cell) - 1
+def _column_width(header: str, rows: Sequence[Sequence[Cell]], column: int) -> int:
+    """The words of a cell have a blank between them."""
+    return max(len(header) + 2, *[length(row[column]) + len(row[column]) - 1 for row in rows])
 
 
 def _with_last_cell_broken(row: Sequence[Cell], room: int) -> Iterator[Sequence[Cell]]:
     *cells, words = row
     line: list[Run] = []
+    used = 0
     for word in words:
-        if line and _length([*line, word]) > room:
+        if line and used + len(word.text) > room:
             yield [*cells, line]
-            cells, line = [()] * len(cells), []
+            cells, line, used = [()] * len(cells), [], 0
         line.append(word)
+        used += len(word.text) + 1
     yield [*cells, line]
 
 
-def _restyled_header(text: str) -> list[Run]:
+def _styled_header(text: str) -> list[Run]:
     left, divider, right = text.partition("|")
     return [Run(left, "faint"), Run(divider, "divider"), Run(right, "faint")]
 
 
-def _restyled(text: str, row: Sequence[Cell]) -> list[Run]:
-    """Restore a row's styles in the plain line that tabulate made from it."""
-    runs, column = [], 0
-    for run in (run._replace(text=run.text.strip()) for cell in row for run in cell):
-        start = text.index(run.text, column)
-        runs += [Run(text[column:start]), run]
-        column = start + len(run.text)
+def _spaced(row: Sequence[Cell], starts: Sequence[int]) -> list[Run]:
+    """The words of a row, and the blanks that bring each cell to the start of its column."""
+    runs: list[Run] = []
+    end = 0
+    for cell, start in zip(row, starts, strict=True):
+        for word in cell:
+            if word.text:
+                runs += Run(" " * (start - end)), word
+                end = start + len(word.text)
+                start = end + 1
     return runs

@@ -52,4 +52,4 @@ def read_moves(target: Target) -> "ReadMove | None":
         return None
     from smalpy.machine.behaviour.moves import MoveReader
 
-    return MoveReader(target).read
+    return MoveReader(target)

@@ -218,16 +218,20 @@ class _Printer:
             x += length * self._pitch
 
     def _draw_text(self, lines: Sequence[PrintLine]) -> None:
-        text = self._canvas.beginText()
+        text = self._canvas.beginText(_MARGIN, self._baseline(0))
+        text.setLeading(self._leading)
         font, colour = "", None
-        for row, line in enumerate(lines):
-            text.setTextOrigin(_MARGIN, self._baseline(row))
-            for (new_font, new_colour), words in _pieces(line.runs):
+        for line in lines:
+            words = ""  # The last piece ends the line, which spares reportlab measuring it.
+            for (new_font, new_colour), piece in _pieces(line.runs):
+                if words:
+                    text.textOut(words)
                 if new_font != font:
                     text.setFont(font := new_font, self._size, self._leading)
                 if new_colour != colour:
                     text.setFillColor(colour := new_colour)
-                text.textOut(words.translate(self._glyphs[font]))
+                words = piece.translate(self._glyphs[font])
+            text.textLine(words)
         self._canvas.drawText(text)
 
     def _draw_links(self, lines: Sequence[PrintLine], linked: set[str]) -> None:

@@ -20,7 +20,9 @@ from smalpy.machine.behaviour.statements import (
     WriteRegister,
     walk,
 )
-from smalpy.machine.behaviour.terms import CHOICE, Node, Term
+from smalpy.machine.behaviour.terms import CHOICE, OPERATORS, Node, Term, nodes_in
+
+_READS = Load, ReadRegister, Service
 
 
 class Flow(Enum):
@@ -30,29 +32,115 @@ class Flow(Enum):
 
 
 def flow_of(behaviour: Behaviour, instruction: Instruction) -> Flow:
-    return flow_of_rows(behaviour, instruction.pc, instruction.rows)
+    return Effects(behaviour, instruction.pc, instruction.rows).flow()
 
 
-def flow_of_rows(
-    behaviour: Behaviour, this: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
-) -> Flow:
-    builder = Builder(behaviour.model)
-    following = builder.terms.variable(0, behaviour.model.pc_mask)
-    pc = behaviour.translate(builder, this, following, rows)
-    if pc is following:
-        return Flow.OTHER
-    statements = [*walk(builder.statements)]
-    if _keeps(following, statements):
-        return Flow.CALL
-    read = [each.result for each in statements if isinstance(each, Load | ReadRegister | Service)]
-    return Flow.OTHER if _sources([pc], statements).isdisjoint(read) else Flow.RETURN
+class _OutlineBuilder(Builder):
+    """What it builds is only read, so an access to memory need not be split into units."""
+
+    def load(self, address: Term, cells: int) -> Term:
+        result = self.terms.variable(0, (1 << self.model.cpu.cell * cells) - 1)
+        self.statements.append(Load(result, address))
+        return result
+
+    def store(self, address: Term, cells: int, value: Term) -> None:
+        self.statements.append(Store(address, value, None))
 
 
-def _keeps(address: Node, statements: Sequence[Statement]) -> bool:
-    """Whether an address is stored, or is handed to the system."""
-    kept = [each.value for each in statements if isinstance(each, Store | WriteRegister)]
-    kept += [term for each in statements if isinstance(each, Service) for term in each.arguments]
-    return address in _sources(kept, statements)
+class Effects:
+    """One instruction's behaviour. The address after it is a variable, so that it can be traced."""
+
+    def __init__(
+        self, behaviour: Behaviour, this: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
+    ) -> None:
+        self._model = behaviour.model
+        builder = _OutlineBuilder(self._model)
+        self._following = builder.terms.variable(0, self._model.pc_mask)
+        self._pc = behaviour.translate(builder, this, self._following, rows)
+        self._unconditional = builder.statements
+        self.statements = [*walk(builder.statements)]
+        self._assignments = [each.values for each in self.statements if isinstance(each, Assign)]
+
+    def flow(self) -> Flow:
+        if self._pc is self._following:
+            return Flow.OTHER
+        if self.keeps_following():
+            return Flow.CALL
+        read = [each.result for each in self.statements if isinstance(each, _READS)]
+        return Flow.OTHER if self._sources([self._pc]).isdisjoint(read) else Flow.RETURN
+
+    def keeps_following(self) -> bool:
+        """Whether the address after the instruction is stored, or is handed to the system."""
+        kept: list[Term] = []
+        for each in self.statements:
+            if isinstance(each, Store | WriteRegister):
+                kept.append(each.value)
+            elif isinstance(each, Service):
+                kept += each.arguments
+        return self._following in self._sources(kept)
+
+    def ways(self, following: int) -> set[int | None]:
+        """The addresses that it may go on at. None stands for any that are not known."""
+        mask = self._model.pc_mask
+        ways: set[int | None] = set()
+        seen: set[Term] = set()
+        terms = [self._pc]
+        while terms:
+            if (term := terms.pop()) in seen:
+                continue
+            seen.add(term)
+            if isinstance(term, int):
+                ways.add(term & mask)
+            elif term.name == CHOICE:
+                terms += term.operands[1:]
+            elif term.name == "&" and term.operands[1] == mask:
+                terms.append(term.operands[0])
+            elif assigned := self._assigned_to(term):
+                terms += assigned
+            elif (value := _evaluated(term, {self._following: following})) is not None:
+                terms.append(value)
+            else:
+                ways.add(None)
+        return ways
+
+    def changes_segment(self) -> bool:
+        segment = self._model.code_segment
+        written = (each.slot for each in self.statements if isinstance(each, WriteRegister))
+        return segment is not None and segment.slot in written
+
+    def halts(self) -> bool:
+        calls = (each.name for each in self._unconditional if isinstance(each, Service))
+        return "halt" in calls
+
+    def may_stop(self) -> bool:
+        """Whether it asks the system for something, or always fails."""
+        asks = any(isinstance(each, Service) for each in self.statements)
+        return asks or any(isinstance(each, Fail) for each in self._unconditional)
+
+    def _assigned_to(self, variable: Node) -> list[Term]:
+        return [values[variable] for values in self._assignments if variable in values]
+
+    def _sources(self, terms: list[Term]) -> set[Node]:
+        """The nodes whose values flow into some terms. One that only chooses does not count."""
+        found: set[Node] = set()
+        while terms:
+            term = terms.pop()
+            if isinstance(term, Node) and term not in found:
+                found.add(term)
+                terms += term.operands[term.name == CHOICE :] or self._assigned_to(term)
+        return found
+
+
+def _evaluated(term: Node, known: dict[Node, int]) -> int | None:
+    """The value of a term, if the known variables settle it."""
+    nodes = set(known)
+    nodes_in([term], nodes)
+    for node in sorted(nodes - known.keys(), key=lambda each: each.depth):
+        if node.name not in OPERATORS:
+            return None
+        operands = [each if isinstance(each, int) else known[each] for each in node.operands]
+        known[node] = int(OPERATORS[node.name](*operands))
+    return known[term]
 
 
 class FlowReader:
@@ -81,38 +169,16 @@ class FlowReader:
         if not (parts := behaviour.parts(pc, cells[: behaviour.longest])):
             return None
         size = sum([part.decoded.form.size for part in parts])
-        rows = rows_of(parts)
-        following, segment, builder = pc + size & model.pc_mask, address - pc, Builder(model)
-        ways = _ways(behaviour.translate(builder, pc, following, rows), builder.statements)
-        if any(isinstance(each, Service) and each.name == "halt" for each in builder.statements):
+        effects = Effects(behaviour, pc, rows_of(parts))
+        if effects.halts():
             return size, [], False
-        if self._changes_segment(builder.statements):
+        following = pc + size & model.pc_mask
+        ways = {way for way in effects.ways(following) if way is not None}
+        if effects.changes_segment():
             ways &= {following}  # The other addresses are in a segment that is not known.
-        is_call = following not in ways and self._is_call(pc, rows)
+        is_call = following not in ways and effects.keeps_following()
         places = sorted(ways | {following} if is_call else ways)
-        return size, [segment + each for each in places], is_call or _may_stop(builder.statements)
-
-    def jumps(
-        self, pc: int, size: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
-    ) -> tuple[bool, list[int]]:
-        """Whether an instruction may go elsewhere than to the next, and where, if known."""
-        builder, following = Builder(self._behaviour.model), pc + size & self.pc_mask
-        goes_to = self._behaviour.translate(builder, pc, following, rows)
-        places = sorted(_ways(goes_to, builder.statements) - {following})
-        if self._changes_segment(builder.statements):
-            return True, []
-        return goes_to != following, places
-
-    def _changes_segment(self, statements: Sequence[Statement]) -> bool:
-        segment = self._behaviour.model.code_segment
-        written = (each.slot for each in walk(statements) if isinstance(each, WriteRegister))
-        return segment is not None and segment.slot in written
-
-    def _is_call(self, pc: int, rows: Sequence[tuple[Row, Mapping[str, int]]]) -> bool:
-        builder = Builder(self._behaviour.model)
-        following = builder.terms.variable(0, self.pc_mask)
-        self._behaviour.translate(builder, pc, following, rows)
-        return _keeps(following, [*walk(builder.statements)])
+        return size, [address - pc + each for each in places], is_call or effects.may_stop()
 
 
 def _may_leave(routine: Routine, leaving: Set[str]) -> bool:
@@ -127,47 +193,12 @@ def _may_leave(routine: Routine, leaving: Set[str]) -> bool:
     return False
 
 
-def _may_stop(statements: Sequence[Statement]) -> bool:
-    """Whether they ask the system for something, or always fail."""
-    asks = any(isinstance(each, Service) for each in walk(statements))
-    return asks or any(isinstance(each, Fail) for each in statements)
-
-
-def _ways(pc: Term, statements: Sequence[Statement]) -> set[int]:
-    """The constants among the values that a term chooses from."""
-    assignments = [each.values for each in walk(statements) if isinstance(each, Assign)]
-    found: set[Term] = set()
-    terms = [pc]
-    while terms:
-        term = terms.pop()
-        if isinstance(term, Node) and term not in found:
-            terms += term.operands[1:] if term.name == CHOICE else ()
-            terms += [values[term] for values in assignments if term in values]
-        found.add(term)
-    return {term for term in found if isinstance(term, int)}
-
-
 def written_slots(behaviour: Behaviour, instruction: Instruction) -> set[int] | None:
     """The slots of the registers that an instruction may write, or None if it may write any."""
-    builder = Builder(behaviour.model)
-    behaviour.translate(builder, instruction.pc, instruction.following, instruction.rows)
     slots = set()
-    for each in walk(builder.statements):
+    for each in Effects(behaviour, instruction.pc, instruction.rows).statements:
         if isinstance(each, WriteRegister) and isinstance(each.slot, int):
             slots.add(each.slot)
         elif isinstance(each, WriteRegister | Service):
             return None
     return slots
-
-
-def _sources(terms: list[Term], statements: Sequence[Statement]) -> set[Node]:
-    """The nodes whose values flow into some terms. One that only chooses does not count."""
-    assignments = [each.values for each in statements if isinstance(each, Assign)]
-    found: set[Node] = set()
-    while terms:
-        term = terms.pop()
-        if isinstance(term, Node) and term not in found:
-            found.add(term)
-            terms += term.operands[term.name == CHOICE :]
-            terms += [values[term] for values in assignments if term in values]
-    return found

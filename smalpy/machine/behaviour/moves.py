@@ -2,7 +2,7 @@
 
 from smalpy.assembler.target import Target
 from smalpy.listing.moves import Move
-from smalpy.machine.behaviour.flow import Flow, FlowReader, flow_of_rows
+from smalpy.machine.behaviour.flow import Effects, Flow, FlowReader
 from smalpy.machine.behaviour.instructions import UNKNOWN_TIME, behaviour_of, rows_of, time_of
 
 
@@ -10,8 +10,14 @@ class MoveReader:
     def __init__(self, target: Target) -> None:
         self._behaviour = behaviour_of(target)
         self._flow = FlowReader(target)
+        straight: set[str] = set()
+        others: set[str] = set()
+        for row in target.cpu.rows:
+            names = straight if row in self._flow.straight_rows else others
+            names.update(spelling.upper() for spelling, _ in row.mnemonics())
+        self.straight_mnemonics = straight - others
 
-    def read(self, address: int, cells: tuple[int, ...]) -> Move | None:
+    def __call__(self, address: int, cells: tuple[int, ...]) -> Move | None:
         """The instruction that some cells start with, if there is one."""
         pc = address & self._flow.pc_mask
         if not (parts := self._behaviour.parts(pc, cells)):
@@ -21,8 +27,10 @@ class MoveReader:
         size = sum([part.decoded.form.size for part in parts])
         if parts[-1].decoded.form.row in self._flow.straight_rows:
             return Move(size, cycles)
-        rows = rows_of(parts)
-        if flow_of_rows(self._behaviour, pc, rows) is not Flow.OTHER:
+        effects = Effects(self._behaviour, pc, rows_of(parts))
+        if effects.flow() is not Flow.OTHER or effects.changes_segment():
             return Move(size, cycles, may_leave=True)
-        may_leave, places = self._flow.jumps(pc, size, rows)
-        return Move(size, cycles, may_leave, [address - pc + each for each in places])
+        following = pc + size & self._flow.pc_mask
+        ways = effects.ways(following) - {following}
+        targets = sorted([address - pc + way for way in ways if way is not None])
+        return Move(size, cycles, bool(ways), targets)

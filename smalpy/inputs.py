@@ -18,7 +18,7 @@ from smalpy.linker.linker import Linker
 from smalpy.linker.undeclared import with_missing_names
 from smalpy.machine.targets import choose_target, load_target, read_moves
 from smalpy.objects.formats.images import IN_MEMORY, OBJECT
-from smalpy.objects.formats.smal_object import read_object
+from smalpy.objects.formats.smal_reader import read_object
 from smalpy.objects.module import Module
 from smalpy.results import Linked
 from smalpy.source.files import Files

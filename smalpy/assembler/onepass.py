@@ -27,7 +27,7 @@ def onepass(state: Pass) -> None:
         frame.index = index = frame.index + 1
         stack.statement = statement = frame.statements[index]
         if frame.depth < transcript.reach:
-            transcript.rows.append((frame, index, len(counter.chunks), counter.offset))
+            transcript.record(frame, index, len(counter.chunks), counter.offset)
         if rewrite := state.rewrite:
             stack.statement = statement = rewrite(state, statement)
         if statement.labels:

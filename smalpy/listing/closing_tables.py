@@ -126,7 +126,7 @@ class ClosingTables:
         for part in self._parts:
             for macro in part.assembly.macros:
                 defined[macro.name].append((part, macro.defined_at))
-            for frame, index, _, _ in part.assembly.transcript.rows:
+            for frame, index in part.assembly.transcript.places():
                 if index == 0 and frame.parent and not frame.rounds:
                     called[frame.block.macro].append((part, (frame.parent, frame.call_index)))
         for name in sorted(defined, key=str.upper):

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from smalpy.assembler.target import Target
-from smalpy.listing.real_instructions import RealInstructions
 from smalpy.objects.module import Chunk
 from smalpy.tables.opcodes import OpType
 from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Relocatable, hex_digits
+
+if TYPE_CHECKING:
+    from smalpy.listing.real_instructions import RealInstructions
 
 _SMAL_WIDTH = 28
 _DEEPEST_STEP = 24
@@ -70,6 +73,8 @@ class CodeColumns:
         If there are any, they show all the line's code.
         """
         if self._target.lists_words and not self._real:
+            from smalpy.listing.real_instructions import RealInstructions
+
             self._real = RealInstructions(self._target)
         steps = self._real.behind(chunks) if self._real else []
         if not steps:

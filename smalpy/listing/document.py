@@ -39,7 +39,8 @@ def build_document(
     if options.cycles:
         target.cpu.require_times(target.name)
     folds = (
-        medium == "html" and sum(len(p.assembly.transcript.rows) for p in parts) < _MOST_FOLDED_ROWS
+        medium == "html"
+        and sum(len(p.assembly.transcript.frames) for p in parts) < _MOST_FOLDED_ROWS
     )
     for number, part in enumerate(parts):
         part.choose_lines(options, folds, f"m{number}-")

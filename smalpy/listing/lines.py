@@ -3,23 +3,21 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count, islice
-from operator import itemgetter
 
-from smalpy.assembler.passes.transcript import Control, Row, Transcript
+from smalpy.assembler.passes.transcript import Control, Transcript
 from smalpy.diagnostics.diagnostic import Diagnostic
 from smalpy.objects.module import Chunk
 from smalpy.source.stack import Frame, Place, main_index, outwards
 from smalpy.source.statement import END_OF_BLOCK
 
-_FIRST_CHUNK = itemgetter(2)
-
 
 class Line:
     __slots__ = ("chunks", "controls", "diagnostics", "frame", "index", "offset")
 
-    def __init__(self, row: Row, chunks: Sequence[Chunk]) -> None:
-        self.frame, self.index, _, self.offset = row
+    def __init__(self, frame: Frame, index: int, offset: int, chunks: Sequence[Chunk]) -> None:
+        self.frame = frame
+        self.index = index
+        self.offset = offset
         self.chunks = chunks  # A line also shows the code of any hidden lines that follow it.
         self.diagnostics: Sequence[Diagnostic] = ()
         # A line also takes the listing controls of any hidden lines before it.
@@ -54,23 +52,24 @@ def listed_lines(
     With `shows_ends`, the END that the engine adds to each file and expansion is listed, as SMAL
     lists it. That suits only a syntax with one statement on a line.
     """
-    rows = transcript.rows
-    shown: Sequence[int] = range(len(rows))
+    frames, indexes, firsts = transcript.frames, transcript.indexes, transcript.first_chunks
+    shown: Sequence[int] = range(len(frames))
     if transcript.detail == "all":  # Otherwise only what is to be shown was recorded.
         shown = _wanted(transcript, diagnostics, opens)
     if not shows_ends:
-        shown = _whole_lines(rows, shown)
-    if len(shown) < len(rows):
-        rows = [rows[position] for position in shown]
+        shown = _whole_lines(transcript, shown)
 
-    controls = defaultdict(list)
+    controls: dict[int, list[Control]] = defaultdict(list)
     for control in transcript.controls:
         controls[bisect_left(shown, control.position)].append(control)
-    messages = _by_line(diagnostics, [row[:2] for row in rows]) if diagnostics else {}
+    messages: dict[int, list[Diagnostic]] = {}
+    if diagnostics:
+        messages = _by_line(diagnostics, [(frames[row], indexes[row]) for row in shown])
     marked = {*controls, *messages}
-    ends = chain(map(_FIRST_CHUNK, islice(rows, 1, None)), [len(chunks)])
-    for number, row, end in zip(count(), rows, ends, strict=False):
-        line = Line(row, chunks[row[2] : end])
+    last = len(shown) - 1
+    for number, row in enumerate(shown):
+        end = firsts[shown[number + 1]] if number < last else len(chunks)
+        line = Line(frames[row], indexes[row], transcript.offsets[row], chunks[firsts[row] : end])
         if number in marked:
             line.diagnostics, line.controls = messages.get(number, ()), controls.get(number, ())
         yield line
@@ -83,21 +82,22 @@ def _wanted(
 ) -> list[int]:
     faulty = {each.place for each in diagnostics if each.severity == "error"}
     positions, level = [], 1
-    for position, (frame, index, _, _) in enumerate(transcript.rows):
+    for position, frame in enumerate(transcript.frames):
         level = transcript.levels.get(position, level)
         is_wanted = frame.depth < level or (level > 0 and opens and opens(frame, level))
-        if is_wanted or (frame, index) in faulty:
+        if is_wanted or (frame, transcript.indexes[position]) in faulty:
             positions.append(position)
     return positions
 
 
-def _whole_lines(rows: Sequence[Row], positions: Sequence[int]) -> list[int]:
+def _whole_lines(transcript: Transcript, positions: Sequence[int]) -> list[int]:
     """Leave out each supplied END, and all but the first statement of a line."""
+    frames = transcript.frames
     kept: list[int] = []
     for position in positions:
-        frame, index, _, _ = rows[position]
-        statement = frame.statements[index]
-        if statement.part and statement.continues_line and kept and rows[kept[-1]][0] is frame:
+        frame = frames[position]
+        statement = frame.statements[transcript.indexes[position]]
+        if statement.part and statement.continues_line and kept and frames[kept[-1]] is frame:
             continue
         if statement.operation != END_OF_BLOCK:
             kept.append(position)

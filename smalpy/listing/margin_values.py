@@ -1,10 +1,10 @@
 """What a listing shows beside a line that stores nothing: an address, or a name's value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.listing.columns import CodeColumns
-from smalpy.listing.lines import Line
+from smalpy.objects.module import Chunk
 from smalpy.source.stack import Place
 from smalpy.tables.symbols import SymbolKind
 from smalpy.tables.values import MODULE, Value, is_section, split
@@ -25,11 +25,10 @@ class MarginValues:
         self._addresses = _by_line(assembly.transcript.reserved) | _by_line(labels)
         self._values = _by_line(assembly.transcript.assigned)
 
-    def beside(self, line: Line) -> str:
+    def beside(self, place: Place, chunks: Sequence[Chunk]) -> str:
         """The text for the code column. It is empty if the line has code, or nothing to show."""
-        place = line.place
         value = self._values.get(place, self._addresses.get(place))
-        if value is None or any(chunk.items for chunk in line.chunks):
+        if value is None or any(chunk.items for chunk in chunks):
             return ""
         offset, base = split(self._relocate(value))
         if place not in self._values:

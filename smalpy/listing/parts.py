@@ -74,21 +74,23 @@ class Part:
         """The anchor of a place's line, or of the USE line if that file is not listed."""
         if place is None:
             return ""
+        if anchor := self.anchors.get(self.position(place)):
+            return anchor
         main = self.assembly.main
-        hidden_by = main.path, main.line_numbers[max(main_index(place), 0)]
-        return self.anchors.get(self.position(place)) or self.anchors.get(hidden_by, "")
+        return self.anchors.get((main.path, main.line_numbers[max(main_index(place), 0)]), "")
 
     def choose_lines(self, options: ListingOptions, folds: bool, prefix: str) -> None:
         """Choose the lines to list. With `folds`, all expansions are kept, to be shown folded."""
         asked = self._select(options)
-        has_more = folds and any(row[0].depth for row in self.assembly.transcript.rows)
+        has_more = folds and any(frame.depth for frame in self.assembly.transcript.frames)
         lines = self._select(options._replace(macros=True)) if has_more else asked
         places = {line.place for line in asked}
-        self._lines = [(line, f"{prefix}{n}", line.place in places) for n, line in enumerate(lines)]
-        self.anchors = {}
-        for line, anchor, _ in self._lines:
-            if line.frame.block.macro is None:
-                self.anchors.setdefault(self.position(line.place), anchor)
+        self._lines, self.anchors = [], {}
+        for number, line in enumerate(lines):
+            anchor, block = f"{prefix}{number}", line.frame.block
+            self._lines.append((line, anchor, line.place in places))
+            if block.macro is None:
+                self.anchors.setdefault((block.path, block.line_numbers[line.index]), anchor)
 
     def _select(self, options: ListingOptions) -> list[Line]:
         opened: dict[Frame, bool] = {}
@@ -127,31 +129,32 @@ class Part:
 
         def link(name: str, column: int) -> str:
             """Link a name to its definition. One that was never evaluated is found by spelling."""
-            symbol = used_at.get((line.place, column))
+            symbol = used_at.get((place, column))
             if symbol is None or not symbol.name.endswith(pool[name]):
                 symbol = symbols.get(pool[name])
             return link_of(self, symbol) if symbol else ""
 
         for line, anchor, is_asked_for in self._lines:
-            (file, index), depth = self.caller(line.place)
+            place, statement = line.place, line.frame.statements[line.index]
+            (file, index), depth = self.caller(place)
             if reading is not None and file is not reading:
                 name, is_new = file_title(file.block.path), file not in files_seen
                 yield Heading(f"{anchor}f", name if is_new else f"{name}, continued", 2 - is_new)
             files_seen.add(reading := file)
-            if "\f" in line.text:
+            if "\f" in statement.text:
                 yield PageBreak()
             for control in line.controls:
                 if control.kind == "subtitle" and control.text:
                     yield Heading(f"{anchor}s{control.position}", printable(control.text), 1)
-            highlights = colourist.highlights(line.frame.statements[line.index])
-            runs = source_runs(line.text, highlights, link, comment_marks)
+            highlights = colourist.highlights(statement)
+            runs = source_runs(statement.text, highlights, link, comment_marks)
             if self._is_skipped(line):
                 runs = [run._replace(role="faint") for run in runs]
             messages = [_message(each, line) for each in line.diagnostics]
             number = file.block.line_numbers[index]
-            value = values.beside(line)
+            value = values.beside(place, line.chunks)
             yield SourceRow(anchor, number, depth, line.chunks, runs, messages, is_asked_for, value)
-            if any(control.kind == "page" and control.is_listed for control in line.controls):
+            if line.controls and any(c.kind == "page" and c.is_listed for c in line.controls):
                 yield PageBreak()
 
 

@@ -13,6 +13,7 @@ from smalpy.listing.document import build_document
 from smalpy.listing.model import SourceRow
 from smalpy.listing.options import ListingOptions
 from smalpy.listing.rails import NO_RAILS, Rails, folded
+from smalpy.machine.behaviour.flow import FlowReader
 
 LOOP = """\
  mvi b,2
@@ -170,3 +171,24 @@ def test_an_instruction_without_operands_still_has_fields():
     assert b"000000000000 00000 000 00000 1110011" in assembled("ecall", "riscv").write_listing(
         bits=True
     )
+
+
+def test_a_jump_to_itself_that_halts_is_told_from_one_that_goes_on():
+    # CHIP-8's table tells them apart by comparing the target with the pc.
+    flow = FlowReader(assembled("", "chip8").target)
+    assert flow.successors(0x200, [0x12, 0x00]) == (2, [], False)
+    assert flow.successors(0x200, [0x12, 0x02]) == (2, [0x202], False)
+
+
+def test_arrows_alone_decode_only_what_may_jump():
+    result = assembled(LOOP)
+    reader, addresses = result.read_moves(result.target), []
+
+    def read(address, cells):
+        addresses.append(address)
+        return reader(address, cells)
+
+    read.straight_mnemonics = reader.straight_mnemonics
+    result.read_moves = lambda target: read
+    result.write_listing("html")
+    assert addresses == [4, 7, 10]

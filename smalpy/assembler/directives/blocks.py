@@ -67,7 +67,7 @@ def skip_to(state: Pass, index: int) -> None:
     if frame.depth < state.transcript.reach:
         counter = state.counter
         for each in range(frame.index + 1, index + 1):
-            state.transcript.rows.append((frame, each, len(counter.chunks), counter.offset))
+            state.transcript.record(frame, each, len(counter.chunks), counter.offset)
     frame.index = index
     state.stack.statement = frame.statements[index]
 

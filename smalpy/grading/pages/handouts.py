@@ -61,7 +61,7 @@ def listing_text(assignment: Assignment, linked: Linked | None) -> str:
 def _own_parts(assignment: Assignment, linked: Linked | None) -> Sequence[Part]:
     every = linked.parts() if linked else ()
     parts = [part for part in every if part.assembly.path not in assignment.linked]
-    walked = sum(len(part.assembly.transcript.rows) for part in parts)
+    walked = sum(len(part.assembly.transcript.frames) for part in parts)
     return parts if walked <= limits.FEEDBACK_WALKED_LINES else []
 
 

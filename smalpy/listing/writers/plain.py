@@ -49,7 +49,7 @@ def _plain_listing(
         number = numbers[line.main_index]
         steps = columns.steps(line.chunks, _source(line))
         code, *more_code = [""] if steps else columns.fields(line.chunks)
-        code = code or values.beside(line)
+        code = code or values.beside(line.place, line.chunks)
         for field, text in steps:
             more_code.append(f"{field:{columns.width}} {STEP_MARK:>5}  {text}" if text else field)
         margin = f"{code:{columns.width}} {number:5}{'+' if frame.depth else ' '}"

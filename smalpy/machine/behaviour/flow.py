@@ -1,13 +1,14 @@
 """What an instruction's behaviour shows: where it may go on, and what it writes."""
 
 import ast
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from enum import Enum, auto
 
 from smalpy.assembler.target import Target
 from smalpy.cpu.table.rows import Row
 from smalpy.machine.behaviour.builder import PC, Builder
 from smalpy.machine.behaviour.instructions import Behaviour, Instruction, behaviour_of, rows_of
+from smalpy.machine.behaviour.model import Model
 from smalpy.machine.behaviour.notation import Routine, parse_routine
 from smalpy.machine.behaviour.statements import (
     Assign,
@@ -15,7 +16,6 @@ from smalpy.machine.behaviour.statements import (
     Load,
     ReadRegister,
     Service,
-    Statement,
     Store,
     WriteRegister,
     walk,
@@ -32,11 +32,40 @@ class Flow(Enum):
 
 
 def flow_of(behaviour: Behaviour, instruction: Instruction) -> Flow:
-    return Effects(behaviour, instruction.pc, instruction.rows).flow()
+    return Effects(behaviour, instruction.pc, instruction.following, instruction.rows).flow()
 
 
 class _OutlineBuilder(Builder):
-    """What it builds is only read, so an access to memory need not be split into units."""
+    """What it builds is read and never run, so an access to memory is not split into units.
+
+    The address after the instruction is a variable, so that its uses can be traced.
+    """
+
+    def __init__(self, model: Model, following: int) -> None:
+        super().__init__(model)
+        self.following = self.terms.variable(0, model.pc_mask)
+        self._address = following
+
+    def settled(self, term: Term) -> Term:
+        """A term's value if it depends on nothing but that address, and otherwise the term."""
+        if isinstance(term, int):
+            return term
+        nodes: set[Node] = set()
+        nodes_in([term], nodes)
+        if self.following not in nodes:
+            return term
+        values = {self.following: self._address}
+        for node in sorted(nodes - {self.following}, key=lambda each: each.depth):
+            if node.name not in OPERATORS:
+                return term
+            operands = [each if isinstance(each, int) else values[each] for each in node.operands]
+            values[node] = int(OPERATORS[node.name](*operands))
+        return values[term]
+
+    def branch(
+        self, test: Term, then: Callable[[], Term | None], otherwise: Callable[[], Term | None]
+    ) -> Term:
+        return super().branch(self.settled(test), then, otherwise)
 
     def load(self, address: Term, cells: int) -> Term:
         result = self.terms.variable(0, (1 << self.model.cpu.cell * cells) - 1)
@@ -48,21 +77,24 @@ class _OutlineBuilder(Builder):
 
 
 class Effects:
-    """One instruction's behaviour. The address after it is a variable, so that it can be traced."""
+    """What one instruction may do, at a given address."""
 
     def __init__(
-        self, behaviour: Behaviour, this: int, rows: Sequence[tuple[Row, Mapping[str, int]]]
+        self,
+        behaviour: Behaviour,
+        this: int,
+        following: int,
+        rows: Sequence[tuple[Row, Mapping[str, int]]],
     ) -> None:
         self._model = behaviour.model
-        builder = _OutlineBuilder(self._model)
-        self._following = builder.terms.variable(0, self._model.pc_mask)
-        self._pc = behaviour.translate(builder, this, self._following, rows)
+        self._builder = builder = _OutlineBuilder(self._model, following)
+        self._pc = behaviour.translate(builder, this, builder.following, rows)
         self._unconditional = builder.statements
         self.statements = [*walk(builder.statements)]
         self._assignments = [each.values for each in self.statements if isinstance(each, Assign)]
 
     def flow(self) -> Flow:
-        if self._pc is self._following:
+        if self._pc is self._builder.following:
             return Flow.OTHER
         if self.keeps_following():
             return Flow.CALL
@@ -77,16 +109,16 @@ class Effects:
                 kept.append(each.value)
             elif isinstance(each, Service):
                 kept += each.arguments
-        return self._following in self._sources(kept)
+        return self._builder.following in self._sources(kept)
 
-    def ways(self, following: int) -> set[int | None]:
+    def ways(self) -> set[int | None]:
         """The addresses that it may go on at. None stands for any that are not known."""
         mask = self._model.pc_mask
         ways: set[int | None] = set()
         seen: set[Term] = set()
         terms = [self._pc]
         while terms:
-            if (term := terms.pop()) in seen:
+            if (term := self._builder.settled(terms.pop())) in seen:
                 continue
             seen.add(term)
             if isinstance(term, int):
@@ -97,8 +129,6 @@ class Effects:
                 terms.append(term.operands[0])
             elif assigned := self._assigned_to(term):
                 terms += assigned
-            elif (value := _evaluated(term, {self._following: following})) is not None:
-                terms.append(value)
             else:
                 ways.add(None)
         return ways
@@ -131,18 +161,6 @@ class Effects:
         return found
 
 
-def _evaluated(term: Node, known: dict[Node, int]) -> int | None:
-    """The value of a term, if the known variables settle it."""
-    nodes = set(known)
-    nodes_in([term], nodes)
-    for node in sorted(nodes - known.keys(), key=lambda each: each.depth):
-        if node.name not in OPERATORS:
-            return None
-        operands = [each if isinstance(each, int) else known[each] for each in node.operands]
-        known[node] = int(OPERATORS[node.name](*operands))
-    return known[term]
-
-
 class FlowReader:
     """Where instructions may go on, as far as that is known without running them."""
 
@@ -169,11 +187,11 @@ class FlowReader:
         if not (parts := behaviour.parts(pc, cells[: behaviour.longest])):
             return None
         size = sum([part.decoded.form.size for part in parts])
-        effects = Effects(behaviour, pc, rows_of(parts))
+        following = pc + size & model.pc_mask
+        effects = Effects(behaviour, pc, following, rows_of(parts))
         if effects.halts():
             return size, [], False
-        following = pc + size & model.pc_mask
-        ways = {way for way in effects.ways(following) if way is not None}
+        ways = {way for way in effects.ways() if way is not None}
         if effects.changes_segment():
             ways &= {following}  # The other addresses are in a segment that is not known.
         is_call = following not in ways and effects.keeps_following()
@@ -196,7 +214,8 @@ def _may_leave(routine: Routine, leaving: Set[str]) -> bool:
 def written_slots(behaviour: Behaviour, instruction: Instruction) -> set[int] | None:
     """The slots of the registers that an instruction may write, or None if it may write any."""
     slots = set()
-    for each in Effects(behaviour, instruction.pc, instruction.rows).statements:
+    effects = Effects(behaviour, instruction.pc, instruction.following, instruction.rows)
+    for each in effects.statements:
         if isinstance(each, WriteRegister) and isinstance(each.slot, int):
             slots.add(each.slot)
         elif isinstance(each, WriteRegister | Service):

@@ -27,10 +27,10 @@ class MoveReader:
         size = sum([part.decoded.form.size for part in parts])
         if parts[-1].decoded.form.row in self._flow.straight_rows:
             return Move(size, cycles)
-        effects = Effects(self._behaviour, pc, rows_of(parts))
+        following = pc + size & self._flow.pc_mask
+        effects = Effects(self._behaviour, pc, following, rows_of(parts))
         if effects.flow() is not Flow.OTHER or effects.changes_segment():
             return Move(size, cycles, may_leave=True)
-        following = pc + size & self._flow.pc_mask
-        ways = effects.ways(following) - {following}
+        ways = effects.ways() - {following}
         targets = sorted([address - pc + way for way in ways if way is not None])
         return Move(size, cycles, bool(ways), targets)

@@ -184,7 +184,7 @@ class Explainer:
         """The lines that the call has made, without those that were skipped."""
         part, reading = self._meaning.part, self._meaning.survey.reading_of(self._meaning.path)
         transcript = part.assembly.transcript
-        for frame, index, _, _ in transcript.rows:
+        for frame, index in transcript.places():
             (file, at), depth = part.caller((frame, index))
             if depth and file is reading and file.block.line_numbers[at] == self._word.line:
                 statement = frame.statements[index]

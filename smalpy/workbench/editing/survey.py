@@ -5,7 +5,6 @@ from functools import cache
 from smalpy.api import search_for
 from smalpy.errors import FileError
 from smalpy.listing.columns import CodeColumns
-from smalpy.listing.lines import Line
 from smalpy.listing.margin_values import MarginValues
 from smalpy.listing.parts import Part
 from smalpy.objects.module import Chunk
@@ -48,7 +47,7 @@ class Survey:
 
     def reading_of(self, path: str) -> Frame | None:
         """The first time that a file was read. A file that is read twice shows that one's code."""
-        frames = dict.fromkeys(row[0] for row in self.part_for(path).assembly.transcript.rows)
+        frames = dict.fromkeys(self.part_for(path).assembly.transcript.frames)
         files = (frame for frame in frames if frame.block.macro is None)
         return next((frame for frame in files if normal_path(frame.block.path) == path), None)
 
@@ -75,10 +74,13 @@ class Survey:
             rows = columns.fields([_start_of(chunk) for chunk in chunks[:_MOST_ITEMS]])
             texts[line] = _shortened(rows)
         values = MarginValues(part.assembly, columns, part.relocate)
-        for row in part.assembly.transcript.rows:
-            frame, index, _, _ = row
+        for frame, index in part.assembly.transcript.places():
             line = frame.block.line_numbers[index]
-            if frame is reading and line not in texts and (text := values.beside(Line(row, ()))):
+            if (
+                frame is reading
+                and line not in texts
+                and (text := values.beside((frame, index), ()))
+            ):
                 texts[line] = text.strip()
         return texts
 

@@ -88,9 +88,11 @@ def test_every_choice_is_described(page, names):
     assert set(names) - words_in_code(page) == set()
 
 
-@pytest.mark.parametrize("page", ["docs/architecture.md", "docs/adding-a-directive.md"])
+@pytest.mark.parametrize(
+    "page", ["architecture", "inside-the-machine", "smal-names", "adding-a-directive"]
+)
 def test_the_source_files_that_a_page_names_exist(page):
-    for name in re.findall(r"`([\w/]+\.(?:py|toml))`", prose(page)):
+    for name in re.findall(r"`([\w/]+\.(?:py|toml))`", prose(f"docs/{page}.md")):
         places = [ROOT / name, *ROOT.glob(f"smalpy/**/{name}")]
         assert any(place.exists() for place in places), name
 

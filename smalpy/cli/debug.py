@@ -17,7 +17,8 @@ from smalpy.errors import UsageError
 from smalpy.machine.console import MOST_OUTPUT, Console
 from smalpy.machine.debugger.commands import COMMANDS, Session
 from smalpy.machine.debugger.control import Breakpoint, Debugger
-from smalpy.machine.machine import DEFAULT_STEPS, Machine
+from smalpy.machine.machine import Machine
+from smalpy.machine.runner import DEFAULT_STEPS
 from smalpy.machine.start import start_machine
 from smalpy.machine.stops import Pause, Reason
 from smalpy.source.reading import to_bytes

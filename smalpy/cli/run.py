@@ -17,8 +17,9 @@ from smalpy.errors import UsageError
 from smalpy.machine import report
 from smalpy.machine.bitmap_display import in_colour
 from smalpy.machine.console import MOST_OUTPUT, Console
-from smalpy.machine.machine import Machine, Tracer
+from smalpy.machine.machine import Machine
 from smalpy.machine.program import Program, with_sources
+from smalpy.machine.runner import Tracer
 from smalpy.machine.start import start_machine
 from smalpy.machine.stops import Stop
 from smalpy.results import Linked

@@ -6,9 +6,10 @@ from typing import Any
 from smalpy.errors import UsageError
 from smalpy.listing.options import Medium
 from smalpy.machine.bitmap_display import Pixels
-from smalpy.machine.machine import DEFAULT_STEPS, Machine
+from smalpy.machine.machine import Machine
 from smalpy.machine.program import Program, with_sources
 from smalpy.machine.reader import Cells, Reader
+from smalpy.machine.runner import DEFAULT_STEPS
 from smalpy.results import Linked
 from smalpy.source.reading import to_bytes
 from smalpy.tables.values import storable

@@ -8,8 +8,9 @@ from typing import NamedTuple, cast
 from smalpy.errors import UsageError
 from smalpy.machine.calls import CallStack
 from smalpy.machine.debugger.sources import Sources
-from smalpy.machine.machine import DEFAULT_STEPS, Machine, Tracer
+from smalpy.machine.machine import Machine
 from smalpy.machine.reader import Cells, Holder, Reader
+from smalpy.machine.runner import DEFAULT_STEPS, Tracer
 from smalpy.machine.stops import Changed, Pause, Reason, Stop
 from smalpy.source.files import DISK, Files
 

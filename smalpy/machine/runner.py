@@ -1,0 +1,267 @@
+"""Running a processor forwards, pausing it, and taking it back."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from smalpy.machine.console import NO_INPUT, Console
+from smalpy.machine.processor import HISTORY, NEVER, NO_TRAP, Processor, RegionGaveUpError
+from smalpy.machine.program import Program
+from smalpy.machine.stops import Changed, CpuError, Interrupted, Pause, Reason, Stop
+from smalpy.machine.tally import Tally
+from smalpy.machine.timeline import Timeline
+
+# Told of each step: its address, the registers that changed, and the cells that were stored.
+# It may call `pause`.
+Tracer = Callable[[int, Mapping[str, int], Mapping[int, int]], None]
+
+DEFAULT_STEPS = 10_000_000
+
+
+class Runner(Processor):
+    def __init__(
+        self,
+        program: Program,
+        console: Console,
+        keeps_history: bool = False,
+        follows_calls: bool = False,
+        counts: bool = False,
+    ) -> None:
+        super().__init__(program, console)
+        if follows_calls:
+            from smalpy.machine.calls import CallStack
+
+            self.calls = CallStack(self)
+        self.tally = Tally() if counts else None
+        self.stop: Stop | None = None
+        self.wants_pause = False  # Unlike `pending`, this outlasts a replay.
+        # What memory starts with besides the program.
+        self.system_cells = {
+            address: self.peek(address)
+            for unit in self.code.memory.undo
+            for address in map(self.program_address, self.memory.addresses_in(unit))
+            if address not in program.cells
+        }
+        self._timeline = Timeline(self, keeps_history)
+        self._is_edited = True
+        self._is_new = True
+        self._careful_steps = range(0)  # A region gave up among these, so they go one by one.
+
+    def registers(self) -> dict[str, int]:
+        shown = {name: self[name] for name in self.model.registers.shown}
+        return {**shown, self.model.pc_name: self.pc}
+
+    # Going forwards
+
+    def run(self, max_steps: int = DEFAULT_STEPS, tracer: Tracer | None = None) -> Stop:
+        """Go on until something stops the run, for so many more steps at most."""
+        self.max_steps = max(self.max_steps, self.steps + max_steps)
+        stop = self._go_on(max_steps, tracer)
+        if stop is None and self.waiting.is_waiting:
+            stop = Pause(Reason.NO_INPUT, NO_INPUT)
+        elif stop is None:
+            message = f"still running after the limit of {max_steps:,} steps"
+            stop = Pause(Reason.STEP_LIMIT, message)
+        self.stop = stop
+        return stop
+
+    def step(self, count: int = 1, tracer: Tracer | None = None) -> Stop | None:
+        """Like `run`, but taking all of the steps is no stop."""
+        self.max_steps = max(self.max_steps, self.steps + count, DEFAULT_STEPS)
+        self.stop = self._go_on(count, tracer)
+        return self.stop
+
+    def break_in(self) -> None:
+        """Pause a run soon, whichever way it is going. A signal's handler may call this."""
+        self.wants_pause = True
+
+    def _go_on(self, count: int, tracer: Tracer | None) -> Stop | None:
+        self._take_back_wait()
+        if self.stop and not isinstance(self.stop, Pause):
+            return self.stop
+        self._keep_edits()
+        # A breakpoint is passed if the machine has already stood at it.
+        first_break = self.steps + (not self._is_new)
+        self._is_new = False
+        try:
+            self._trace(self.steps + count, first_break, tracer)
+        except Stop as stop:
+            self.pending = None
+            return stop
+        except BaseException:
+            # Ctrl-C may come in the middle of a step, such as one that is waiting for a key.
+            self._rewind_to(self.steps - 1)
+            raise
+        finally:
+            self.most_waited, self.is_ahead = math.inf, False
+        return None
+
+    def _trace(self, end: int, first_break: int, tracer: Tracer | None) -> None:
+        while tracer and self.steps < end and not self.is_ahead:
+            steps, address, before = self.steps, self.next_address, self.registers()
+            stored = self.memory.log = {}
+            self.memory.plain.clear()
+            try:
+                self._advance(steps + 1, first_break)
+            finally:
+                self.memory.log, first_break = None, self.steps + 1
+                if self.steps > steps:
+                    now = self.registers()
+                    del now[self.model.pc_name]
+                    changed = {name: value for name, value in now.items() if value != before[name]}
+                    tracer(address, changed, stored)
+        self._advance(end, first_break)
+
+    def _advance(self, end: int, first_break: int = NEVER) -> None:
+        """Run up to a step, or raise what stops the run. A replay leaves out `first_break`."""
+        while True:
+            self._arrive(self.steps >= first_break)
+            if pause := self.pending:
+                self.pending = None
+                if first_break != NEVER:
+                    raise pause
+            if self.wants_pause and first_break != NEVER:
+                self.wants_pause = False
+                raise Interrupted
+            if self.steps >= end or (self.is_ahead and first_break != NEVER):
+                return
+            if self.steps >= self._timeline.next_due:
+                self._timeline.checkpoint()
+            is_careful = self.steps in self._careful_steps
+            next_due = self._careful_steps.stop if is_careful else self._timeline.next_due
+            self.horizon = min(end, next_due, self.next_event, self.trap[0])
+            location = self.location
+            try:
+                self.run_from(
+                    self.code.sites.get(location) or self.code.fetch(location), not is_careful
+                )
+            except RegionGaveUpError as error:
+                self._replay(error.steps.start)
+                self._timeline.checkpoint()
+                self._careful_steps = error.steps
+            except CpuError as error:
+                if not self.system.catch(error):
+                    raise
+                self.keep_out_of_regions()
+
+    def _arrive(self, breaks: bool) -> None:
+        """Do all that happens between two instructions. None of it counts as a step."""
+        while True:
+            location = self.location
+            physical = self.model.address_of(location)
+            if self.steps >= self.trap[0]:
+                vector, self.trap = self.trap[1], NO_TRAP
+                self.interrupt(vector)
+                continue
+            if self.steps >= self.next_event:
+                self.next_event = NEVER
+                self.system.event()
+                continue
+            check = self.breakpoints.get(self.program_address(physical))
+            if check and breaks and not self.pending and (pause := check()):
+                raise pause
+            if physical not in self.hooks or self.served == (self.steps, location):
+                return
+            if self.calls:
+                self.calls.before_jump(None)
+            self.hooks[physical]()
+            self.spend(1)
+            if self.location == location:
+                self.served = self.steps, location
+            elif self.calls:
+                self.calls.notice_return(self.location)
+
+    # Going back
+
+    def back(self, count: int = 1) -> None:
+        """Undo some steps, and any changes that were made from outside after the first of them."""
+        if count and self.steps:
+            self._is_edited, self.stop = False, None
+            self._replay(max(self.steps - count, 0))
+            self.console.show_again()
+
+    def run_back(self, tracer: Tracer | None = None, earliest: int = 0) -> Pause | None:
+        """Go back to the last breakpoint, or to just before the last watched change.
+
+        If there has been neither since the step `earliest`, go back to that.
+        """
+        found: tuple[int, Pause] | None = None
+        self._is_edited = False
+        end = self.steps
+        while end > earliest and not found:
+            self._timeline.rewind(end - 1)
+            if self.steps < earliest:
+                self._replay(earliest)
+            start = first_break = self.steps
+            while self.steps < end:
+                try:
+                    self._trace(end, first_break, tracer)
+                except Interrupted as pause:
+                    found = end, pause
+                    break
+                except Pause as pause:
+                    steps, first_break = self.steps - isinstance(pause, Changed), self.steps + 1
+                    found = (steps, pause) if steps < end else found
+                except Stop:
+                    self.pending = None
+                    break
+            end = start
+        steps, self.stop = found or (earliest, None)
+        if not self._is_new:
+            self._replay(steps)
+            self.console.show_again()
+        return found[1] if found else None
+
+    def _replay(self, steps: int) -> None:
+        self._timeline.rewind(steps)
+        self._careful_steps = range(0)
+        try:
+            self._advance(steps)
+        except Stop as stop:
+            self.stop = stop
+
+    def _rewind_to(self, steps: int) -> None:
+        """Go back to a step, or else to a later checkpoint, without beginning what comes next."""
+        self._timeline.rewind(self.steps)
+        if self.steps < steps:
+            self._replay(steps)
+
+    def _take_back_wait(self) -> None:
+        """A step that found no input is taken back, so that it can be tried again."""
+        if self.stop and self.stop.reason is Reason.NO_INPUT and not isinstance(self.stop, Pause):
+            self.stop = None
+            self._rewind_to(self.steps - 1)
+
+    def history(self) -> Sequence[int]:
+        """The addresses of the last few instructions that were begun."""
+        if None in self.recent and not self._is_edited:
+            # A region keeps no record of its steps, so the last few are taken again, one by one.
+            end, stop = self.steps, self.stop
+            self._replay(max(end - HISTORY, self._timeline.last_edit))
+            self._careful_steps = range(self.steps, end)
+            with suppress(Stop):
+                self._advance(end)
+            self.stop = stop
+        addresses: list[int] = []
+        for site in self.recent:
+            addresses = [*addresses, site.address] if site else []
+        return addresses
+
+    @property
+    def at(self) -> int:
+        """The address to blame for the stop."""
+        if self.stop and self.stop.at is not None:
+            return self.stop.at
+        return (self.history() or [self.next_address])[-1]
+
+    # Keeping changes from outside, which no replay would repeat
+
+    def _edit(self) -> None:
+        self._take_back_wait()
+        self.history()  # No replay can cross an edit, so the last steps are recovered now.
+        self._is_edited = True
+
+    def _keep_edits(self) -> None:
+        if self._is_edited:
+            self._timeline.checkpoint(is_edit=True)
+            self._is_edited = False

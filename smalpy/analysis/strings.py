@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
-from smalpy.syntax.table import Writing
+from smalpy.syntax.writing import Writing
 
 _RUN = re.compile(rb"[ -~\t\r\n]{4,}")
 _WORD = re.compile(rb"[A-Za-z]{2}")

@@ -72,9 +72,17 @@ def _flush_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _turn_off_translation() -> None:
+    """argparse would import `locale` to search for translations, which Python does not ship."""
+    import argparse
+
+    vars(argparse)["_"] = str
+
+
 def run_as_process() -> int:
     """Run `main` as the whole process, which lets it take over signals and garbage collection."""
     gc.disable()
+    _turn_off_translation()
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=_end_at_sigterm)
     try:

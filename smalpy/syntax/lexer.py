@@ -23,18 +23,18 @@ KINDS = (REFERENCE, NUMBER, NAME, MARK, STRING, OPEN_STRING, JUNK)
 
 
 def _import_ply_lex() -> Any:
-    """Load a private copy of `ply.lex`, which is given no `inspect`.
+    """Load a private copy of `ply.lex`, without two modules that are slow to import.
 
-    PLY needs that only for checks that our lexers turn off, and it is slow to import.
+    PLY needs `inspect` only for checks that our lexers turn off, and `copy` only for its `clone`.
     """
 
-    def import_all_but_inspect(name: str, *context: Any) -> object:
-        return None if name == "inspect" else __import__(name, *context)
+    def import_if_needed(name: str, *context: Any) -> object:
+        return None if name in ("inspect", "copy") else __import__(name, *context)
 
     spec = find_spec("ply.lex")
     assert spec and spec.loader
     module = module_from_spec(spec)
-    vars(module)["__builtins__"] = vars(builtins) | {"__import__": import_all_but_inspect}
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": import_if_needed}
     spec.loader.exec_module(module)
     return module
 
@@ -53,7 +53,14 @@ class Lexer(Protocol):
 
     def input(self, text: str) -> None: ...
     def token(self) -> Lexeme | None: ...
-    def clone(self) -> "Lexer": ...
+
+
+def clone(lexer: Lexer) -> Lexer:
+    """A lexer with the same rules, and a text and a position of its own."""
+    twin: Lexer = lex.Lexer()
+    for name, value in vars(lexer).items():
+        setattr(twin, name, value)
+    return twin
 
 
 def end_of_text() -> Lexeme:

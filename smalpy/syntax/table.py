@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from smalpy.source.files import DISK, Files
 from smalpy.syntax import lexer
@@ -12,61 +11,24 @@ from smalpy.syntax.functions import FUNCTIONS
 from smalpy.syntax.numbers import NumberForm, NumberReader, NumberSyntax
 from smalpy.syntax.operators import UNARY_OPERATIONS, Binary, Unary, binary_operations, bit_field
 from smalpy.syntax.strings import UNQUOTERS, StringSyntax
+from smalpy.syntax.writing import Writing
 from smalpy.tables.tablefile import Section, bundled_path, is_bundled_table, read_table
 
 _NUMERIC_REFERENCE = r"[0-9]+[bf]\b"  # As in `1b` and `1f`.
 _SEVERITIES = ("", "warning", "error")
+_SPLITTERS = ("words", "columns", "smal", "dri", "nasm", "hack", "gnu")
+_SEPARATORS = {"dri": "!"}  # By the splitter, for a table that gives none.
+_WITHOUT_MNEMONICS = ("hack",)
 
 
-class _SplitterTraits(NamedTuple):
-    """What the choice of a splitter implies for the rest of a table."""
-
-    separator: str = ""  # This serves if the table gives none.
-    needs_mnemonic: bool = True
-
-
-_SPLITTERS = {
-    "words": _SplitterTraits(),
-    "columns": _SplitterTraits(),
-    "smal": _SplitterTraits(),
-    "dri": _SplitterTraits(separator="!"),
-    "nasm": _SplitterTraits(),
-    "hack": _SplitterTraits(needs_mnemonic=False),
-    "gnu": _SplitterTraits(),
-}
-
-
-class UnusedLabels(NamedTuple):
+class UnusedLabels:
     """How to treat a name with no colon that nothing uses, by where it stands."""
 
-    indented_alone: str
-    indented: str
-    alone: str
-
-
-class Writing(NamedTuple):
-    """How the disassembler spells things. The strings are `str.format` templates."""
-
-    level: str
-    opening: list[str]
-    closing: list[str]
-    origin: str
-    gap: str  # This skips cells, in a syntax whose origin can be given only once.
-    label: str
-    reference: str
-    data: str
-    text: str
-    terminated_text: str  # This stores a zero after the text.
-    alignment: int  # The assembler takes an instruction only at a multiple of this.
-    lists_data: bool
-    lower_case: bool
-    zeros_are_data: bool
-    # The rest are for an image that has sections and symbols.
-    data_origin: str  # This starts a section that is not code.
-    section_origins: dict[str, str]  # These are for the sections that have directives of their own.
-    zeros: str
-    export: str
-    common: str  # This takes a name and a size.
+    def __init__(self, section: Section) -> None:
+        self.indented_alone = section.choice("indented_alone", _SEVERITIES)
+        self.indented = section.choice("indented", _SEVERITIES)
+        self.alone = section.choice("alone", _SEVERITIES)
+        section.finish()
 
 
 class Syntax:
@@ -97,7 +59,7 @@ class Syntax:
         self._read_numbers(table.section("numbers"))
         self._read_strings(table.section("strings"))
         self._read_lexemes(table.section("lexemes"))
-        self._read_writing(table.section("writing"))
+        self.writing = Writing(table.section("writing"))
         directives = read_directives(table)
         self.directives = {self.fold_operation(name): row for name, row in directives.items()}
         table.finish()
@@ -112,8 +74,8 @@ class Syntax:
         return bool(prefix) and name.startswith(prefix) and not name.startswith(prefix * 2)
 
     def _read_lines(self, section: Section) -> None:
-        self.splitter = section.choice("splitter", tuple(_SPLITTERS), "words")
-        self.needs_mnemonic = _SPLITTERS[self.splitter].needs_mnemonic
+        self.splitter = section.choice("splitter", _SPLITTERS, "words")
+        self.needs_mnemonic = self.splitter not in _WITHOUT_MNEMONICS
         self.expand_tabs = section.get("expand_tabs", False)
         self.end_of_file = section.pattern(section.get("end_of_file", r"(?m)^\x1a|\x1a+\Z"))
         self.word = section.pattern(section.get("word", r"[\w.]+")).pattern
@@ -126,16 +88,12 @@ class Syntax:
         self.colons_allowed = section.get("colons_allowed", True)
         self.commas_optional = section.get("commas_optional", False)
         self.skips_empty_operands = section.get("skip_empty_operands", False)
-        severities = section.section("slips")
-        self.unused_labels = UnusedLabels(
-            *[severities.choice(key, _SEVERITIES) for key in UnusedLabels._fields]
-        )
-        severities.finish()
+        self.unused_labels = UnusedLabels(section.section("slips"))
         section.finish()
 
     def _read_line_marks(self, section: Section) -> None:
         self.comment_marks = section.strings("comments") if "comments" in section.entries else [";"]
-        self.separator = section.get("separator", _SPLITTERS[self.splitter].separator)
+        self.separator = section.get("separator", _SEPARATORS.get(self.splitter, ""))
         self.label_end = section.get("label_end", ":")
         marks = [*self.comment_marks, self.label_end, *filter(None, [self.separator])]
         if not self.comment_marks or any(mark.split() != [mark] for mark in marks):
@@ -225,31 +183,6 @@ class Syntax:
         )
         section.finish()
 
-    def _read_writing(self, section: Section) -> None:
-        origins = section.section("section_origins")
-        self.writing = Writing(
-            section.template("level", ""),
-            section.strings("opening"),
-            section.strings("closing"),
-            section.template("origin", "ORG     {}"),
-            section.template("gap", ""),
-            section.template("label", "{}:"),
-            section.template("reference", "{}"),
-            section.template("data", "DB      {}"),
-            section.template("text", ""),
-            section.template("terminated_text", ""),
-            section.number("alignment", 1, 1, 64),
-            section.get("lists_data", True),
-            section.get("lower_case", False),
-            section.get("zeros_are_data", False),
-            section.template("data_origin", ""),
-            {name: origins.template(name, "") for name in origins.entries},
-            section.template("zeros", ""),
-            section.template("export", ""),
-            section.template("common", ""),
-        )
-        section.finish()
-
     def _read_lexemes(self, section: Section) -> None:
         patterns = {kind: section.get(kind, "") for kind in lexer.KINDS}
         if not patterns[lexer.NAME]:
@@ -259,12 +192,8 @@ class Syntax:
         marks += [mark.lower() for mark in marks]
         patterns[lexer.MARK] = lexer.mark_pattern([m for m in marks if not m.isalpha()], gap)
         self.patterns = {kind: pattern for kind, pattern in patterns.items() if pattern}
-        for kind, pattern in self.patterns.items():
-            compiled = section.pattern(pattern)
-            if compiled.groups or compiled.match("") or compiled.flags != re.UNICODE:
-                section.fail(
-                    f"{kind} may not match nothing, set flags, or have a group but (?:...)"
-                )
+        if not is_bundled_table(section.path):  # Compiling each pattern by itself takes time.
+            _check_patterns(self.patterns, section)
         rules = self.patterns | {lexer.NAME: self._name_or_register()}
         self.has_numeric_labels = self.has_numeric_labels and not self._reads_1b_otherwise()
         if self.has_numeric_labels and lexer.NUMBER in rules:
@@ -289,6 +218,13 @@ class Syntax:
         operators = "|".join(re.escape(each) for each in self.unary if each[-1].isalnum())
         register = rf"(?!(?i:{operators or '(?!)'})\b){re.escape(self.register_prefix)}\w+"
         return f"{register}|{self.patterns[lexer.NAME]}"
+
+
+def _check_patterns(patterns: Mapping[str, str], section: Section) -> None:
+    for kind, pattern in patterns.items():
+        compiled = section.pattern(pattern)
+        if compiled.groups or compiled.match("") or compiled.flags != re.UNICODE:
+            section.fail(f"{kind} may not match nothing, set flags, or have a group but (?:...)")
 
 
 def _number_form(forms: Section, pattern: str) -> NumberForm:

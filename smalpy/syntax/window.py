@@ -5,7 +5,17 @@ import re
 from smalpy.diagnostics.faults import Fault, shared_span
 from smalpy.diagnostics.suggest import CURLY_QUOTES
 from smalpy.source.statement import ParseFault, Span
-from smalpy.syntax.lexer import END, JUNK, NAME, NUMBER, OPEN_STRING, STRING, Lexeme, end_of_text
+from smalpy.syntax.lexer import (
+    END,
+    JUNK,
+    NAME,
+    NUMBER,
+    OPEN_STRING,
+    STRING,
+    Lexeme,
+    clone,
+    end_of_text,
+)
 from smalpy.syntax.numbers import NumberReader
 from smalpy.syntax.table import Syntax
 
@@ -25,7 +35,7 @@ class Window:
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
-        self._lexer = syntax.lexer.clone()
+        self._lexer = clone(syntax.lexer)
         self._end = end_of_text()
         self._numbers = NumberReader(syntax.numbers, syntax.result_bits)
         self.faults: list[ParseFault] = []

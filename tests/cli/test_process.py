@@ -27,13 +27,6 @@ def test_exit_handlers_run_and_what_they_print_is_kept(write):
     assert run.stdout == "goodbye\n"
 
 
-def test_a_plain_job_does_not_import_inspect(write):
-    run = command(
-        write("x.a", " B 1"), before="atexit.register(lambda: print('inspect' in sys.modules))"
-    )
-    assert run.stdout == "False\n"
-
-
 def test_libraries_that_need_inspect_get_the_real_one(write):
     assert command(write("x.a", " B 1"), "-l", "x.pdf", "-l", "x.html").returncode == 0
     assert Path("x.pdf").read_bytes().startswith(b"%PDF")

@@ -91,7 +91,7 @@ def _check_encoded(form: Form) -> None:
         before = sum(isinstance(part, Field) for part in form.variant.parts[: covered.start])
         count = sum(isinstance(part, Field) for part in form.variant.parts[covered])
         owners.update(dict.fromkeys(range(before, before + count), name))
-    mentioned = {match[1] for line in row.means for match in MENTION.finditer(line)}
+    mentioned = {match[1] for line in row.means for match in re.finditer(MENTION, line)}
     for leaf, name in owners.items():
         field = form.leaves[leaf]
         varying = (1 << field.bits) - (field.align & -field.align if field.scale == 1 else 1)

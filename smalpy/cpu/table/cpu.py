@@ -13,7 +13,6 @@ from smalpy.cpu.matching.row_trie import TrieState
 from smalpy.cpu.table.fields import tokens_of
 from smalpy.cpu.table.patterns import PLACEHOLDER, OperandTypes
 from smalpy.cpu.table.rows import Row
-from smalpy.cpu.table.timing import read_timing
 from smalpy.errors import UsageError
 from smalpy.tables.tablefile import Section
 from smalpy.tables.values import Item, offset_of
@@ -39,7 +38,9 @@ class Cpu:
         self.real_steps = table.get("real_steps", False)
         self.types = OperandTypes(table.rows("operands"))
         self.rows = [Row(self, *row) for row in table.rows("instructions", "bits").items()]
-        self._retime(table)
+        times = table.part("[cycles]", table.get("cycles", {}))
+        if times.entries:
+            self._retime(times)
         self._groups: dict[str, Group] = {}
         self.mnemonics: dict[str, Mnemonic] = {}
         self.refusals: dict[str, Mnemonic] = {}  # Rows that only explain what cannot be done.
@@ -62,10 +63,11 @@ class Cpu:
             self.mnemonics.pop(spellings[name.upper()], None)
         self.by_upper_case = {name.upper(): each for name, each in self.mnemonics.items()}
 
-    def _retime(self, table: Section) -> None:
+    def _retime(self, times: Section) -> None:
         """Apply `[cycles]`, by which a table gives other times to the rows that it inherits."""
+        from smalpy.cpu.table.timing import read_timing
+
         rows = {row.pattern: row for row in self.rows}
-        times = table.part("[cycles]", table.get("cycles", {}))
         for pattern in times.entries:
             if pattern not in rows:
                 times.fail_unknown("row", f'"{pattern}"', [f'"{each}"' for each in rows])

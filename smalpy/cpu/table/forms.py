@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from smalpy.cpu.table.bits import CONSTANT, Piece, resolve
 from smalpy.cpu.table.fields import Field
-from smalpy.cpu.table.timing import Cycles
 from smalpy.cpu.table.variants import Variant
 from smalpy.tables.values import BYTE_ITEMS, WIDEST_ITEM, Item
 
 if TYPE_CHECKING:
     from smalpy.cpu.table.rows import Row
+    from smalpy.cpu.table.timing import Cycles
 
 # An operand in `means`. With a number added, it is a later name of its list.
-MENTION = re.compile(r"\{\s*(\w+)\s*(?::\s*\w+\s*|\+\s*([0-9]{1,9})\s*)?\}")
+MENTION = r"\{\s*(\w+)\s*(?::\s*\w+\s*|\+\s*([0-9]{1,9})\s*)?\}"
 
 # Moves some bits of a field's code into an item: the leaf, a right shift, a mask, a left shift.
 Placement = tuple[int, int, int, int]
@@ -63,7 +63,7 @@ class Form:
         operands = self.variant.operand_parts
         steps = []
         for line in self.row.means:
-            first, *rest = MENTION.split(line)
+            first, *rest = re.split(MENTION, line)
             pieces: list[str | tuple[int, int]] = [first]
             for name, added, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
                 if name not in operands:

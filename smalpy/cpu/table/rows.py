@@ -18,12 +18,12 @@ from smalpy.cpu.table.patterns import (
     check_names_differ,
     split_at_commas,
 )
-from smalpy.cpu.table.timing import Cycles, read_timing
 from smalpy.cpu.table.variants import Joined, Variant
 from smalpy.tables.tablefile import Section
 
 if TYPE_CHECKING:
     from smalpy.cpu.table.cpu import Cpu
+    from smalpy.cpu.table.timing import Cycles, Timing
 
 # The name that rows without a mnemonic are filed under. No program can spell it.
 NO_MNEMONIC = " "
@@ -34,7 +34,7 @@ _BLANK = Variant((" ",))
 
 
 class Row:
-    """One row. To keep start-up short, its operands and bits are parsed only when first used."""
+    """One row. To keep start-up short, its operands, bits and time are parsed when first used."""
 
     def __init__(self, cpu: Cpu, pattern: str, spec: Section) -> None:
         self.cpu = cpu
@@ -55,14 +55,19 @@ class Row:
         self.warning = spec.get("warning", "")
         self.refusal = spec.get("refuse", "")
         self.prefix_rank = spec.get("prefix", 0)
-        self.timing = read_timing(spec, "cycles")
-        spec.get("cycles", spec.entries.get("cycles"))  # So that a misspelt key gets a hint.
+        spec.get("cycles", spec.entries.get("cycles"))  # `timing` reads this key later.
         spec.finish()
         if sum(map(bool, (self.encoding, self.means, self.refusal))) != 1:
             spec.fail("a row needs exactly one of bits, means and refuse")
         if self.prefix_rank and (self.operand_pattern or not self.encoding):
             spec.fail("a prefix has bits and no operands")
         self._forms: dict[tuple[int, ...], Form] = {}
+
+    @cached_property
+    def timing(self) -> Timing:
+        from smalpy.cpu.table.timing import read_timing
+
+        return read_timing(self.spec, "cycles")
 
     @property
     def cycles(self) -> Cycles:

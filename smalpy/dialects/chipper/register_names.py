@@ -6,7 +6,7 @@ from smalpy.assembler.passes.state import Pass
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.stack import Place, in_file
 from smalpy.source.statement import Statement, label_span
-from smalpy.syntax.lexer import NAME, REFERENCE
+from smalpy.syntax.lexer import NAME, REFERENCE, clone
 from smalpy.syntax.parser import Parser
 from smalpy.tables.opcodes import OpType
 
@@ -67,7 +67,7 @@ class RegisterNames:
 
     def _replaced(self, state: Pass, operands: str) -> str:
         syntax = state.job.syntax
-        lexer, prefixes = syntax.lexer.clone(), "".join(syntax.references)
+        lexer, prefixes = clone(syntax.lexer), "".join(syntax.references)
         lexer.input(operands)
         pieces, end = [], 0
         while lexeme := lexer.token():

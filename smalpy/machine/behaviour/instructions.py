@@ -127,7 +127,10 @@ class Behaviour:
     def check(self) -> None:
         """Compile the user's own rows, so that a faulty one is found now."""
         _ = self.interrupt, self.resume
+        for helper in self.model.helpers.values():
+            _ = helper.body
         for row in self.model.also_runs:
+            _ = row.timing
             if not (row.encoding and row.does):
                 row.spec.fail("a row of also_runs needs bits and does")
         for row in self._rows:

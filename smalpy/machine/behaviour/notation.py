@@ -1,7 +1,7 @@
 """Parsing the notation for behaviour. It looks like Python, but only a little of that is let in."""
 
 import ast
-from textwrap import dedent
+from functools import cached_property
 
 from smalpy.tables.tablefile import Section
 
@@ -19,16 +19,36 @@ _ALLOWED = (
 
 
 class Routine:
-    """A row's `does`, or a helper."""
+    """A row's `does`, or a helper. A short run uses few helpers, so each is checked when used."""
 
     def __init__(
-        self, parameters: list[str], body: list[ast.stmt], helpers: "dict[str, Routine]"
+        self,
+        parameters: list[str],
+        body: list[ast.stmt],
+        helpers: "dict[str, Routine]",
+        where: Section,
     ) -> None:
         self.parameters = parameters
-        self.body = body
         self.helpers = helpers  # Those defined before it, so that none can recurse.
-        self.assigned_in: dict[ast.stmt, set[str]] = {}  # The names that each `if` or `for` sets.
-        self.assigned = self._assigned_by(body)
+        self._unchecked_body = body
+        self._where = where
+        # The names that each `if` or `for` sets. Working out `assigned` fills this in.
+        self._assigned_in: dict[ast.stmt, set[str]] = {}
+
+    @cached_property
+    def body(self) -> list[ast.stmt]:
+        for statement in self._unchecked_body:
+            _check(statement, self._where, 0)
+        return self._unchecked_body
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        return self._assigned_by(self.body)
+
+    @property
+    def assigned_in(self) -> dict[ast.stmt, set[str]]:
+        _ = self.assigned
+        return self._assigned_in
 
     def _assigned_by(self, body: list[ast.stmt]) -> set[str]:
         names: set[str] = set()
@@ -39,7 +59,7 @@ class Routine:
             targets += node.targets if isinstance(node, ast.Assign) else []
             own = {target.id for target in targets if isinstance(target, ast.Name)}
             if isinstance(node, ast.If | ast.For):
-                own = self.assigned_in[node] = own | self._assigned_by(node.body + node.orelse)
+                own = self._assigned_in[node] = own | self._assigned_by(node.body + node.orelse)
             names |= own
         return names
 
@@ -62,24 +82,23 @@ def parse_helpers(text: str, more_text: str, where: Section) -> dict[str, Routin
         parameters = [each.arg for each in node.args.args]
         if ast.unparse(node.args) != ", ".join(parameters) or node.decorator_list or node.returns:
             where.fail(f"helper {node.name} may have plain parameters only")
-        for statement in node.body:
-            _check(statement, where, 0)
-        helpers[node.name] = Routine(parameters, node.body, dict(helpers))
+        helpers[node.name] = Routine(parameters, node.body, dict(helpers), where)
     return helpers
 
 
 def parse_routine(text: str, helpers: dict[str, Routine], where: Section) -> Routine:
-    body = _parse(text, where)
-    for statement in body:
-        _check(statement, where, 0)
-    return Routine([], body, helpers)
+    return Routine([], _parse(text, where), helpers, where)
 
 
 def _parse(text: str, where: Section) -> list[ast.stmt]:
     if len(text) > _LONGEST:
         where.fail(f"behaviour may be {_LONGEST:,} characters long at most")
+    if text.lstrip("\n")[:1].isspace():
+        from textwrap import dedent
+
+        text = dedent(text)
     try:
-        return ast.parse(dedent(text).strip("\n")).body
+        return ast.parse(text.strip("\n")).body
     except SyntaxError as error:
         where.fail(f"{error.msg}, in: {(error.text or '').strip()}")
     except (ValueError, RecursionError, MemoryError):

@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from smalpy.errors import FileError, ImageError, UsageError
 from smalpy.objects.formats import lc3tools
 from smalpy.objects.formats.elf import MAGIC, SIGNATURE
-from smalpy.objects.formats.elf_reader import ElfFile
 from smalpy.objects.formats.images import ELF, IMAGE_FORMATS, MEMORY_FORMATS, format_of
 from smalpy.objects.formats.memories import is_memory_file
 from smalpy.objects.image import FinalSymbol, Segment
@@ -16,6 +15,9 @@ from smalpy.objects.platform import Platform
 from smalpy.objects.sections import OutputSection, SectionLayout
 from smalpy.source.files import DISK, Files
 from smalpy.source.reading import read_bytes, read_text
+
+if TYPE_CHECKING:
+    from smalpy.objects.formats.elf_reader import ElfFile
 
 RECORD_SUFFIXES = (*IMAGE_FORMATS["hex"].suffixes, *IMAGE_FORMATS["srec"].suffixes)
 IMAGE_SUFFIXES = (*".com .bin .bits .elf .rom .ch8 .c8 .hack .obj".split(), *RECORD_SUFFIXES)
@@ -57,7 +59,7 @@ def _only_written(path: str, image_format: str | None) -> ImageError:
     )
 
 
-def load_elf(file: ElfFile, name: str, target: Platform, base: int | None) -> Loaded:
+def load_elf(file: "ElfFile", name: str, target: Platform, base: int | None) -> Loaded:
     if base is not None:
         raise UsageError(f"{name} is an ELF executable, which cannot be moved to another base")
     if file.machine != target.output.machine:

@@ -1,0 +1,86 @@
+"""Start-up is most of a small job, so a job must not load or check what it does not need."""
+
+import re
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import smalpy
+from smalpy.machine.behaviour.instructions import behaviour_of
+from smalpy.syntax.table import load_syntax
+from smalpy.tables.tablefile import bundled_names
+from smalpy.targets.loading import bundled_target
+
+NEVER_NEEDED = """
+    inspect dataclasses shutil json difflib textwrap tabulate jinja2 reportlab bincopy tqdm
+    smalpy.grading smalpy.workbench smalpy.analysis smalpy.listing.document smalpy.cpu.table.checks
+    smalpy.assembler.macros.borrowed smalpy.assembler.macros.repeats smalpy.assembler.foreign
+    smalpy.objects.formats.elf_reader smalpy.machine.debugger smalpy.machine.behaviour.regions
+""".split()
+ONLY_FOR_RUNNING = ["ast", "pickle", "smalpy.machine.behaviour", "smalpy.cpu.table.timing"]
+PROGRAMS = {
+    "8080": "\tORG 100H\n\tRET\n\tEND\n",
+    "8088": "org 100h\nint 20h\n",
+    "lc3": ".ORIG x3000\nHALT\n.END\n",
+    "riscv": "li a7, 10\necall\n",
+    "mips": "li $v0, 10\nsyscall\n",
+}
+COMMAND = "from smalpy.cli.main import run_as_process; assert run_as_process() == 0"
+
+
+def modules_after(code, *arguments):
+    """The modules that some code adds to those that Python starts with."""
+    program = f"import sys; old = {{*sys.modules}}; {code}; print(*sys.modules.keys() - old)"
+    run = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    assert run.returncode == 0, run.stderr
+    return set(run.stdout.decode().split())
+
+
+@pytest.mark.parametrize("target", PROGRAMS)
+def test_assembling_loads_little(write, target):
+    loaded = modules_after(COMMAND, write("x.s", PROGRAMS[target]), "-t", target)
+    assert not loaded & {*NEVER_NEEDED, *ONLY_FOR_RUNNING, "locale"}
+
+
+@pytest.mark.parametrize("target", PROGRAMS)
+def test_running_loads_little(write, target):
+    loaded = modules_after(COMMAND, "run", write("x.s", PROGRAMS[target]), "-t", target)
+    assert not loaded & {*NEVER_NEEDED, "smalpy.cli.asm"}
+
+
+def test_the_library_loads_little():
+    loaded = modules_after("import smalpy; smalpy.assemble(text=' RET', target='8080')")
+    assert not loaded & {*NEVER_NEEDED, *ONLY_FOR_RUNNING, "argparse", "copy", "smalpy.linker"}
+    assert "smalpy.assembler.macros.definition" not in loaded
+    assert "smalpy.dialects.nasm" not in loaded
+
+
+def test_other_users_of_ply_get_all_of_it():
+    modules_after(
+        "import smalpy; smalpy.assemble(text=''); from ply import lex; assert lex.inspect and lex.copy"
+    )
+
+
+def test_every_deferred_function_exists():
+    sources = "".join(
+        path.read_text("utf-8") for path in Path(smalpy.__file__).parent.rglob("*.py")
+    )
+    named = re.findall(r'deferred\(\s*"([\w.]+)",\s*"(\w+)"', sources)
+    assert named
+    for module, name in named:
+        assert callable(getattr(import_module(f"smalpy.{module}"), name))
+
+
+@pytest.mark.parametrize("name", sorted({*bundled_names("syntax")} - {"borrowed"}))
+def test_a_bundled_syntax_passes_the_checks_that_start_up_leaves_out(write, name):
+    assert load_syntax(str(write("own.toml", f'extends = "{name}"'))).patterns
+
+
+@pytest.mark.parametrize("name", bundled_names("cpu"))
+def test_a_bundled_cpu_passes_the_checks_that_start_up_leaves_out(name):
+    target = bundled_target(name)
+    behaviour_of(target).check()
+    assert all(row.timing.where for row in target.cpu.rows)

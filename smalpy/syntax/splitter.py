@@ -186,7 +186,7 @@ class Splitter:
             characters += len(statement.operands)
         statements.append(self.end)
         work = len(statements) + characters // limits.CHARACTERS_PER_UNIT
-        block = Block(statements, numbers, path, macro, work)
+        block = Block(tuple(statements), numbers, path, macro, work)  # A tuple takes less room.
         return self.with_followers(block, statements) if self._has_followers else block
 
     def with_followers(self, block: Block, firsts: Sequence[Statement]) -> Block:

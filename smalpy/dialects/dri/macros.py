@@ -25,7 +25,7 @@ from smalpy.syntax.splitter import BLANK
 
 _STRINGS = f"({STRING})"
 _WORDS = r"([A-Za-z0-9?@_.]+)"  # Here a `$` ends a name.
-_PIECE = rf"{STRING}|\^.|{BLANK}+|[^'\"^<>,{BLANKS}]+|."
+_PIECE = re.compile(rf"{STRING}|\^.|{BLANK}+|[^'\"^<>,{BLANKS}]+|.")
 _ASCII_UPPER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
@@ -103,7 +103,7 @@ def _split_arguments(parser: Parser, text: str, column: int) -> list[Argument]:
 def _text_argument(parser: Parser, text: str, start: int) -> tuple[str, int]:
     """One argument, and the column of the comma or the end that follows it."""
     pieces, depth, end = [], 0, len(text)
-    for match in re.compile(_PIECE).finditer(text, start):
+    for match in _PIECE.finditer(text, start):
         piece = match[0]
         if piece == "," and not depth:
             end = match.start()

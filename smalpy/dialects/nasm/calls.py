@@ -15,7 +15,7 @@ from smalpy.tables.values import signed
 
 _PARAMETER = r""""[^"]*"|'[^']*'|`[^`]*`|%\+?([1-9]\d{0,2})(?!\d)|%\{([1-9]\d{0,2})\}"""
 
-_END_OF_NAME = re.compile(r"(?=[^\w$#@~.?])")
+_NAME = re.compile(r"[\w$#@~.?]+")
 
 
 class Calls:
@@ -74,17 +74,20 @@ class Calls:
 
     def check_operand(self, state: Pass, statement: Statement) -> None:
         """If `name` is a macro, nasm reads `jmp name` as a label `jmp` and a call."""
-        written, *rest = _END_OF_NAME.split(statement.operands, maxsplit=1)
-        word = self.caseless.get(written.upper(), written)
+        found = _NAME.match(statement.operands)
+        if found is None or statement.labels:
+            return
+        word = self.caseless.get(found[0].upper(), found[0]) if self.caseless else found[0]
         entry = state.opcodes.get(word)
-        if not isinstance(entry, Overloads) or statement.labels:
+        if not isinstance(entry, Overloads):
             return
         opcode = state.opcodes.get(statement.operation)
         if not opcode or opcode.type not in (OpType.INSTRUCTION, OpType.PREFIX, OpType.DATA):
             return
+        rest = statement.operands[found.end() :]
+        given = rest.count(",") + 1 if rest else 0
         for macro in entry.macros:
             formals = macro.heading.formals
-            given = rest[0].count(",") + 1 if rest else 0
             fits = given >= sum(each.kind == "required" for each in formals) and (
                 formals or not rest
             )

@@ -30,15 +30,16 @@ _ANY_NUMBER = 1000
 
 def _split(text: str) -> list[str]:
     """Split at commas outside strings and braces. A trailing comma adds an empty argument."""
-    arguments: list[list[str]] = [[]]
-    depth = 0
+    arguments: list[str] = []
+    depth = start = column = 0
     for token in TOKEN.findall(text):
-        depth += (token == "{") - (token == "}")
         if token == "," and depth <= 0:
-            arguments.append([])
-        else:
-            arguments[-1].append(token)
-    return ["".join(tokens) for tokens in arguments] if text else []
+            arguments.append(text[start:column])
+            start = column + 1
+        elif token in ("{", "}"):
+            depth += 1 if token == "{" else -1
+        column += len(token)
+    return [*arguments, text[start:]] if text else []
 
 
 def _unbraced(argument: str) -> str:
@@ -84,18 +85,18 @@ def _takes(heading: Heading, count: int) -> bool:
 
 def _arguments(parser: Parser, macro: Macro) -> list[Argument]:
     """The first is `%0`, which is how many there are."""
-    if _ends_in_comma(_split(parser.text)):
+    given = _split(parser.text)
+    if _ends_in_comma(given):
         span = len(parser.text) - 1, len(parser.text)
         parser.warn(Fault.DOUBTFUL_OPERAND, span, "this comma is dropped; write {} to pass nothing")
-    texts = _bound(parser.text, macro)
+    texts = _bound(given, macro)
     count = sum(formal.kind != "rest" for formal in macro.heading.formals)
     return [str(len(texts)), *texts, *[""] * (count - len(texts))]
 
 
-def _bound(operands: str, macro: Macro) -> list[str]:
+def _bound(given: list[str], macro: Macro) -> list[str]:
     """The arguments of a call, and then the defaults of the rest."""
     formals = [formal for formal in macro.heading.formals if formal.kind != "rest"]
-    given = _split(operands)
     texts = _texts(given[:-1] if _ends_in_comma(given) else given, len(formals))
     rest = formals[len(texts) :]
     if rest and rest[0].kind != "required":
@@ -161,7 +162,7 @@ def overloaded_call(calls: Calls, parser: Parser, opcode: Operation) -> Action:
             state.stack.opcode = chosen
             action_for(state, statement, chosen)(state)
             if macro and chosen is macro and isinstance(macro.body, _RotatingBody):
-                calls.arguments[state.stack.frame] = _bound(statement.operands, macro)
+                calls.arguments[state.stack.frame] = _bound(_split(statement.operands), macro)
         elif macro:
             detail = f"{opcode.name} cannot call itself"
             state.report.error_in_line(Fault.UNKNOWN_INSTRUCTION, (start, end), detail, "use %rep")

@@ -64,7 +64,7 @@ class Preprocessor:
             statement = self._with_names_replaced(state, statement)
         if self._calls.caseless:
             statement = self._calls.respelt(state, statement)
-        if self._calls.has_macros:
+        if self._calls.has_macros and statement.operands:
             self._calls.check_operand(state, statement)
         return statement
 

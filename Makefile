@@ -3,7 +3,7 @@ PYTHON ?= python3
 
 .DELETE_ON_ERROR:
 
-.PHONY: demo test test-compiled lint listings web serve test-web lint-web clean
+.PHONY: demo test wheel test-compiled lint listings web serve test-web lint-web clean
 
 demo: .venv-demo/ready
 	@mkdir -p build/demo
@@ -17,12 +17,20 @@ demo: .venv-demo/ready
 test: .venv/ready
 	.venv/bin/python -m pytest
 
-# The same tests, on the build that mypyc compiles. It is made from a copy, to leave no trace here.
-test-compiled: .venv-compiled/ready
-	rm -rf .venv-compiled/copy && mkdir .venv-compiled/copy
+# The wheel that mypyc compiles. It is made from a copy, since setuptools would reuse stale files.
+wheel: .venv-compiled/ready
+	rm -rf .venv-compiled/copy dist/smalpy-*.whl && mkdir .venv-compiled/copy
 	cp -R smalpy opdefs README.md pyproject.toml setup.cfg setup.py .venv-compiled/copy
-	SMALPY_COMPILE=1 .venv-compiled/bin/python -m pip install --quiet --disable-pip-version-check \
-		--no-build-isolation '.venv-compiled/copy[test]'
+	@echo "Compiling takes a few minutes."
+	SMALPY_COMPILE=1 .venv-compiled/bin/python -m pip wheel --quiet --disable-pip-version-check \
+		--no-build-isolation --no-deps --wheel-dir dist .venv-compiled/copy
+	@ls dist/smalpy-*.whl
+
+# The same tests, on that wheel. pip would keep an earlier one of the same version.
+test-compiled: wheel
+	.venv-compiled/bin/python -m pip uninstall --quiet --quiet --yes smalpy
+	.venv-compiled/bin/python -m pip install --quiet --disable-pip-version-check \
+		"$$(ls dist/smalpy-*.whl)[test]"
 	.venv-compiled/bin/pytest
 
 lint: .venv/ready

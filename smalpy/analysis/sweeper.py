@@ -157,5 +157,5 @@ class Sweeper:
         if key not in self._matches:
             name, shapes = written_shapes(form, codes, self._syntax)
             mnemonic = self._cpu.by_upper_case.get(name.upper())
-            self._matches[key] = mnemonic.match(shapes) if mnemonic else (Candidates(()), ())
+            self._matches[key] = mnemonic.match(shapes) if mnemonic else (Candidates([]), ())
         return self._matches[key]

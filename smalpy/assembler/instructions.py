@@ -26,7 +26,7 @@ class Instruction:
         mnemonic: Mnemonic,
         match: Candidates,
         keywords: Keywords,
-        expressions: Sequence[Expression],
+        expressions: list[Expression],
     ) -> None:
         self.mnemonic = mnemonic
         self.match = match

@@ -46,7 +46,7 @@ def _overlaps(state: Pass, extents: Sequence[Extent]) -> Iterator[Diagnostic]:
             and extent.start < min(furthest.end, extent.end)
         ):
             earlier, later = sorted((furthest, extent), key=lambda each: each.first)
-            old, new = (_chunk_at(state, each, extent.start).place for each in (earlier, later))
+            old, new = [_chunk_at(state, each, extent.start).place for each in (earlier, later)]
             address = state.job.syntax.numbers.hexadecimal.format(extent.start)
             detail = f"{address} already holds the code of {in_file(old)}"
             yield diagnostic_at(new, Fault.OVERWRITE, detail, severity="warning")

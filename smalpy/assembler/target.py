@@ -82,7 +82,7 @@ class Target(Platform):
         self.runs_as = self.machine.get("runs_as", "")
         starts_at = self.machine.get("starts_at", -1)
         self.starts_at_first_code = self.machine.get("starts_at_first_code", False)
-        label, export = (self.machine.get(f"starts_at_{key}", "") for key in ("label", "export"))
+        label, export = [self.machine.get(f"starts_at_{key}", "") for key in ("label", "export")]
         self.start_label = label or export, not label
         self.starts_at = None if starts_at < 0 else starts_at
         self.common_base = self.machine.number("common_base", 0, 0, (1 << 32) - 1) or None

@@ -73,7 +73,8 @@ def encoded_rows(cpu: Cpu) -> Iterator[Row]:
 
 def templates_of(cpu: Cpu) -> Iterator[Template]:
     """One for every form that has bits of its own."""
-    return (Template(form) for row in encoded_rows(cpu) for form in row.forms())
+    for row in encoded_rows(cpu):
+        yield from map(Template, row.forms())
 
 
 class _Branch:

@@ -114,7 +114,7 @@ def describe_address_registers(shape: str, groups: Iterable[Group], cpu: Cpu) ->
     """A hint that lists the registers of an address, if an operand's brackets hold others."""
     written = [part for part in _address_parts(tokens_of(shape)) if part in cpu.registers]
     names: dict[str, None] = {}
-    for operand in (each for group in groups for variant in group.operands for each in variant):
+    for operand in [each for group in groups for variant in group.operands for each in variant]:
         for part in _address_parts(operand):
             if isinstance(part, Field) and part.is_keyword:
                 names |= dict.fromkeys(part.by_upper_case)

@@ -67,7 +67,7 @@ class Encoder:
 
     def __init__(self, form: Form, keyword_indexes: Sequence[int]) -> None:
         self.form = form
-        self.keyword_indexes = keyword_indexes
+        self.keyword_indexes = tuple(keyword_indexes)
         self.size = self.largest_size = form.size
         self.size_varies = False
         self.depends_on_address = form.is_relative

@@ -1,6 +1,7 @@
 """Reading files, and turning bytes to text and back. Every input is read here."""
 
 import re
+from typing import Final
 
 import webencodings
 
@@ -9,8 +10,8 @@ from smalpy.errors import FileError
 from smalpy.source.files import DISK, Files
 
 # Text pasted from a web page often holds no-break spaces, in UTF-8 or in Latin-1.
-NO_BREAK_SPACES = "\xa0\udca0"
-BLANKS = " \t\f\v\xa0"
+NO_BREAK_SPACES = "\xa0" + chr(0xDCA0)
+BLANKS: Final = " \t\f\v\xa0"
 
 
 def to_bytes(text: str) -> bytes:

@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec, module_from_spec
 from types import SimpleNamespace
-from typing import Any, Protocol
+from typing import Any, Final, Protocol
 
 from smalpy.source.reading import BLANKS
 
-NAME = "name"
-NUMBER = "number"
-STRING = "string"
-OPEN_STRING = "open_string"
-MARK = "mark"
-JUNK = "junk"
-END = "end"
-REFERENCE = "reference"  # A name with a prefix, in a syntax whose bare words are not names.
+NAME: Final = "name"
+NUMBER: Final = "number"
+STRING: Final = "string"
+OPEN_STRING: Final = "open_string"
+MARK: Final = "mark"
+JUNK: Final = "junk"
+END: Final = "end"
+REFERENCE: Final = "reference"  # A name with a prefix, in a syntax whose bare words are not names.
 
 # In the order that they are tried.
 KINDS = (REFERENCE, NUMBER, NAME, MARK, STRING, OPEN_STRING, JUNK)

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from typing import Final
 
 from smalpy.diagnostics.faults import Fault
 from smalpy.source.statement import ParseFault
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_DIGITS_OF_RADIX = {radix: _DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(2, 37)}
-_REMEMBERED = 10_000
-_SURELY_CHEAP = 200  # `int` takes quadratic time, and refuses very long numbers.
+_DIGITS_OF_RADIX: Final = {
+    radix: _DIGITS[:radix] + _DIGITS[10:radix].upper() for radix in range(2, 37)
+}
+_REMEMBERED: Final = 10_000
+_SURELY_CHEAP: Final = 200  # `int` takes quadratic time, and refuses very long numbers.
 
 
 # A pattern, whose last group holds the digits, and a radix. If that is 0, the first group gives it.

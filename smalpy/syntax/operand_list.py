@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from smalpy.diagnostics.faults import Fault
 
 if TYPE_CHECKING:
     from smalpy.syntax.parser import Parser
 
-_REMEMBERED = 20_000
-_LAST_COLUMN = 200  # Cutting a long line short at every comma would be quadratic.
+_REMEMBERED: Final = 20_000
+_LAST_COLUMN: Final = 200  # Cutting a long line short at every comma would be quadratic.
 
 
 class OperandMemo:

@@ -4,12 +4,12 @@ Most values are absolute, so those are plain integers and cost nothing to build.
 """
 
 from collections.abc import Callable, Sequence
-from typing import final
+from typing import Final, final
 
 # A base is None (absolute), a section's, the name of an external or common, or `Transformed`.
 Base = str | None
-MODULE = ""  # The base of a module's first section, which in SMAL is its only one.
-SECTION_MARK = "/"  # No name can start with this.
+MODULE: Final = ""  # The base of a module's first section, which in SMAL is its only one.
+SECTION_MARK: Final = "/"  # No name can start with this.
 
 Relocatable = tuple[int, str]
 
@@ -46,7 +46,7 @@ Item = tuple[int, Stored]
 WIDEST_ITEM = 64
 
 # Most items are among these, so sharing them saves room.
-BYTE_ITEMS: list[Item] = [(1, byte) for byte in range(256)]
+BYTE_ITEMS: Final[list[Item]] = [(1, byte) for byte in range(256)]
 
 
 def section_base(name: str) -> str:

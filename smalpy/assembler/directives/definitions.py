@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Final
 
 from smalpy.assembler.operations import Action, Operation
 from smalpy.assembler.passes.names import WaitingConstant
@@ -14,7 +15,7 @@ from smalpy.syntax.parser import Parser
 from smalpy.tables.symbols import Symbol, SymbolKind
 from smalpy.tables.values import Value, join, offset_of, split
 
-_LABEL = SymbolKind.LABEL  # Looking it up on the enum is slow.
+_LABEL: Final = SymbolKind.LABEL  # Looking it up on the enum is slow.
 
 
 def define_label(state: Pass, label: Label) -> None:

@@ -1,6 +1,7 @@
 """The items that one data statement stores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import cast
 
 from smalpy.assembler.operations import Action
 from smalpy.assembler.passes.state import Pass
@@ -63,19 +64,18 @@ class ItemKind:
             from smalpy.syntax.floats import read_float
 
             return self.width, read_float(parser, self._float_bits)
-        expression = parser.operand_in_radix(self._radix)
+        expression = parser.operand_in_radix(self._radix) if self._radix else parser.expression()
         if type(expression) is Constant and expression.value < self.limit:
             return self.width, expression.value
         return expression
 
-    def storing(self, data: Sequence[Datum], cells: int) -> Action:
+    def storing(self, data: Iterable[Datum], cells: int) -> Action:
         """The action that stores some data, whose size is `cells`."""
-        items: list[Item] = []
-        for datum in data:
-            if not isinstance(datum, tuple):
-                return _ComputedData(tuple(data), cells, self).store
-            items.append(datum)
-        return ConstantCode(tuple(items), cells).store  # A tuple takes less room.
+        kept = tuple(data)  # A tuple takes less room.
+        for datum in kept:
+            if type(datum) is not tuple:
+                return _ComputedData(kept, cells, self).store
+        return ConstantCode(cast("tuple[Item, ...]", kept), cells).store
 
     def checked(self, state: Pass, value: Stored, expression: Expression) -> Stored:
         """Check a value that may be negative. One out of range is reported, and replaced."""
@@ -96,7 +96,7 @@ class _ComputedData:
 
     __slots__ = ("_cells", "_data", "_kind")
 
-    def __init__(self, data: Sequence[Datum], cells: int, kind: ItemKind) -> None:
+    def __init__(self, data: tuple[Datum, ...], cells: int, kind: ItemKind) -> None:
         self._data = data
         self._cells = cells
         self._kind = kind

@@ -28,7 +28,7 @@ def with_inner(
     inner = state.stack.statement = state.job.splitter.inner(outer, column)
     opcode = state.job.instructions(state.target).get(inner.operation)
     opcode = opcode or state.opcodes.get(inner.operation) or state.job.opcodes.unknown
-    if not inner.operation or inner.labels or opcode.type not in (*allowed, *_COMPLAINTS):
+    if not inner.operation or inner.labels or opcode.type not in {*allowed, *_COMPLAINTS}:
         wanted = "an instruction or data" if OpType.DATA in allowed else "an instruction"
         detail = f"{outer.operation} must be followed by {wanted}"
         state.report.error_in_line(Fault.OPERAND, outer.span, detail)

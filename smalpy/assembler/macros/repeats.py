@@ -1,6 +1,7 @@
 """Repeat blocks. The body is a macro without a name, which is called once for each round."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import repeat
 
 from smalpy.assembler.directives.location import count_operand
@@ -32,7 +33,7 @@ def repeat_block(
         arguments = rounds(state)
         if macro := store_macro(state, heading, style):
             macro.is_repeat = True
-            next_round(state, (macro.block_for(state, each) for each in arguments), opening)
+            next_round(state, map(partial(macro.block_for, state), arguments), opening)
 
     return run
 

@@ -65,5 +65,5 @@ class Settling:
         shorter, longer = sorted((self._earlier, state.counter.chunks), key=len)
         if len(longer) > len(shorter):
             return longer[len(shorter)].place
-        early = (symbol.used_early for symbol in state.job.symbols.entries.values())
+        early = [symbol.used_early for symbol in state.job.symbols.entries.values()]
         return next(filter(None, early), state.stack.place)

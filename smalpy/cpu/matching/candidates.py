@@ -21,7 +21,7 @@ class Candidates:
         "size_varies",
     )
 
-    def __init__(self, encoders: Sequence[Encoder]) -> None:
+    def __init__(self, encoders: list[Encoder]) -> None:
         self.encoders = encoders
         self.size_varies = self.depends_on_address = False
         self.largest_size = 0

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
+from typing import Final
 
 from smalpy.cpu.table.fields import Field, tokens_of
 from smalpy.cpu.table.variants import Variant
 
 # A shape is an operand's words and marks with blanks between. This stands for an expression.
-VALUE = "_"
+VALUE: Final = "_"
 
-NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
+NESTING: Final = {"(": 1, "[": 1, ")": -1, "]": -1}
 
 # The code of each field of a pattern, or None where a value is still to come.
 Codes = tuple[int | None, ...]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 from operator import attrgetter, itemgetter
 
 from smalpy.cpu.encoder import Encoder
@@ -62,8 +62,9 @@ class Mnemonic:
     @property
     def usual_size(self) -> int:
         """A size for an instruction that matches no row."""
-        rows = (row for row in (*self.rows, *self.rows[0].cpu.rows) if row.encoding)
-        return max(next(next(rows, self.rows[0]).forms()).size, 1)
+        rows = chain(self.rows, self.rows[0].cpu.rows)
+        first = next((row for row in rows if row.encoding), self.rows[0])
+        return max(next(first.forms()).size, 1)
 
     def bare_items(self) -> list[Item]:
         """The code of its first form, with every operand's field zero."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from smalpy.cpu.matching.groups import NESTING, VALUE
 from smalpy.cpu.matching.shapes import ConstantOperand, Operand, ShapeMemo
@@ -20,11 +20,11 @@ from smalpy.syntax.window import span_of
 if TYPE_CHECKING:
     from smalpy.cpu.table.cpu import Cpu
 
-_SQUARE_BRACKETS = ("[", "]")
-_BRACKETED_VALUE = ["(", VALUE, ")"]
-_SIGNS = ("+", "-")
-_WORDS = (NAME, NUMBER)
-_MARKS = (MARK, JUNK)
+_SQUARE_BRACKETS: Final = ("[", "]")
+_BRACKETED_VALUE: Final = ["(", VALUE, ")"]
+_SIGNS: Final = ("+", "-")
+_WORDS: Final = (NAME, NUMBER)
+_MARKS: Final = (MARK, JUNK)
 
 
 class OperandReader:

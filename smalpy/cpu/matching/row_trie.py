@@ -41,7 +41,7 @@ class TrieState:
     are found and prepared once.
     """
 
-    def __init__(self, paths: Sequence[Path], keyword_count: int) -> None:
+    def __init__(self, paths: list[Path], keyword_count: int) -> None:
         self.paths = paths
         self.candidates: Candidates | None = None  # The forms of the rows that end here.
         # With pseudo-instructions among them, the forms depend on the keywords, and on the

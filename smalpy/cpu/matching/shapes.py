@@ -1,8 +1,8 @@
 """An operand as a shape and its expressions, and remembering the shapes of those that were read."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Final
 
 from smalpy.cpu.matching.groups import VALUE
 from smalpy.source.statement import Span
@@ -11,7 +11,7 @@ from smalpy.syntax.operand_list import OperandMemo
 from smalpy.syntax.parser import Parser
 
 # What stands before an operand's last word, whether that starts with a digit, and what follows.
-_SURROUNDINGS = re.compile(r"(.*[ \t\[(+:-])(?:\d()|[\w.])[\w.]*+([\])]\w*|)").fullmatch
+_SURROUNDINGS: Final = re.compile(r"(.*[ \t\[(+:-])(?:\d()|[\w.])[\w.]*+([\])]\w*|)").fullmatch
 
 
 class Operand:
@@ -19,7 +19,7 @@ class Operand:
 
     __slots__ = ("expressions", "shape", "span")
 
-    def __init__(self, shape: str, expressions: Sequence[Expression], span: Span) -> None:
+    def __init__(self, shape: str, expressions: list[Expression], span: Span) -> None:
         self.shape = shape
         self.expressions = expressions
         self.span = span

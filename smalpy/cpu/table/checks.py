@@ -198,7 +198,7 @@ def _check_distinct(cpu: Cpu, rows: set[Row]) -> None:
 def _shared_cells(first: Template, second: Template) -> list[int] | None:
     """Look for an encoding of one form that the other would read too."""
     cpu = first.form.row.cpu
-    own, others = (islice(_encodings(each.form), _SAMPLES) for each in (first, second))
+    own, others = [islice(_encodings(each.form), _SAMPLES) for each in (first, second)]
     tails = list(others)
     for index, cells in enumerate(own):
         cells += tails[index % len(tails)][len(cells) :] if tails else []
@@ -213,4 +213,5 @@ def _shared_cells(first: Template, second: Template) -> list[int] | None:
 
 
 def _encodings(form: Form) -> Iterator[list[int]]:
-    return (form.row.cpu.cells_of(form.items(codes)) for codes in _samples(form))
+    for codes in _samples(form):
+        yield form.row.cpu.cells_of(form.items(codes))

@@ -23,7 +23,7 @@ MENTION = r"\{\s*(\w+)\s*(?::\s*\w+\s*|\+\s*([0-9]{1,9})\s*)?\}"
 Placement = tuple[int, int, int, int]
 
 # One item of an encoding: its cells, its constant bits, and where its fields go.
-Layout = tuple[int, int, Sequence[Placement]]
+Layout = tuple[int, int, list[Placement]]
 
 
 class Form:
@@ -93,7 +93,7 @@ class Form:
             self.layouts.append((cells, constant, placements))
             self.size += cells
 
-    def items(self, codes: Sequence[int]) -> list[Item]:
+    def items(self, codes: list[int]) -> list[Item]:
         items: list[Item] = []
         for cells, value, placements in self.layouts:
             for leaf, right, mask, left in placements:

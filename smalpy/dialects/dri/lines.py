@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Final
 
 from smalpy.diagnostics.faults import Fault
 from smalpy.dialects.dri.names import STRING, Mentions
@@ -14,14 +15,14 @@ from smalpy.tables.opcodes import OpType
 
 # A line number, and then perhaps the sign of a comment or of a listing control.
 _OPENING = rf"{BLANK}*(?:[0-9]+(?![\w$]){BLANK}*)?(\*|\$[-+*])?"
-_OPENERS = frozenset("0123456789*$")
+_OPENERS: Final = frozenset("0123456789*$")
 # ASM has no NAME, PAGE, DSEG or PUBLIC, so its programs may have labels that are spelt so.
 _MAY_BE_LABELS = (
     *(OpType.NOTHING, OpType.TITLE, OpType.PAGE),
     *(OpType.SECTION, OpType.EXPORT, OpType.EXTERNAL),
 )
 _STAND_ALONE = (OpType.UNSUPPORTED, OpType.DEPHASE, OpType.ENDIF, OpType.LIST_SWITCH, OpType.PAGE)
-_IN_COMMENT = "\n"  # No line can start with this.
+_IN_COMMENT: Final = "\n"  # No line can start with this.
 
 
 class DriSplitter(WordSplitter):

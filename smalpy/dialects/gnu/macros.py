@@ -73,10 +73,10 @@ def _body(reader: Reader, state: Pass, statements: Sequence[Statement], heading:
         code = reader.notes.code(statement)
         # A label may spell a mnemonic, and the mnemonic must stay as it is.
         offset = (statement.part and statement.part.start) or 0
-        start, end = (column - offset for column in statement.operation_span)
+        start, end = [column - offset for column in statement.operation_span]
         if code[start:end] not in fresh:
             start = end = 0
-        head, tail = (re.sub(_WORD, slot, literal(part)) for part in (code[:start], code[end:]))
+        head, tail = [re.sub(_WORD, slot, literal(part)) for part in (code[:start], code[end:])]
         templates.append(head + code[start:end] + tail)
     return Body(templates, int(any(serial in template for template in templates)), "{}")
 

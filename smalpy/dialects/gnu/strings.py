@@ -15,7 +15,7 @@ from smalpy.syntax.parser import Parser
 _ESCAPE = r"\\(?:([0-7]{2,3}|[1-7]|x[0-9A-Fa-f]+)|u([0-9A-Fa-f]{4})|(.))"
 _LETTERS = dict(zip("ntrbf0\\'\"", "\n\t\r\b\f\0\\'\"", strict=True))
 _SURROGATES = range(0xD800, 0xE000)
-_NOT_LATIN_1 = "[^\0-\xff\udc80-\udcff]"  # The second range is for bytes that are not UTF-8.
+_NOT_LATIN_1 = r"[^\0-\xff\udc80-\udcff]"  # The second range is for bytes that are not UTF-8.
 
 
 def text(reader: Reader, parser: Parser, opcode: Operation) -> Action:

@@ -40,8 +40,8 @@ def _plain_listing(
 ) -> None:
     columns, numbers = CodeColumns(assembly.target), assembly.main.line_numbers
     values = MarginValues(assembly, columns, relocate)
-    titles = (control.text for control in assembly.transcript.controls if control.kind == "title")
-    pages.title = next(titles, pages.title)
+    titles = [control.text for control in assembly.transcript.controls if control.kind == "title"]
+    pages.title = titles[0] if titles else pages.title
     for line in listed_lines(assembly.transcript, chunks, assembly.diagnostics):
         frame = line.frame
         if "\f" in line.text:

@@ -13,7 +13,7 @@ _BINARY = re.compile("([01]+)")
 def _lines(text: str) -> list[tuple[int, str]]:
     """Each line that is more than a comment, without its blanks, and with its number."""
     lines = text.partition("\x1a")[0].split("\n")
-    words = ("".join(_COMMENT.split(line, 1)[0].split()) for line in lines)
+    words = ["".join(_COMMENT.split(line, 1)[0].split()) for line in lines]
     return [(number, word) for number, word in enumerate(words, 1) if word]
 
 

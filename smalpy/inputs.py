@@ -15,10 +15,8 @@ from smalpy.assembler.target import Target
 from smalpy.diagnostics.diagnostic import Diagnostic, FatalError, count_errors
 from smalpy.errors import UsageError
 from smalpy.linker.linker import Linker
-from smalpy.linker.undeclared import with_missing_names
 from smalpy.machine.targets import choose_target, load_target, read_moves
 from smalpy.objects.formats.images import IN_MEMORY, OBJECT
-from smalpy.objects.formats.smal_reader import read_object
 from smalpy.objects.module import Module
 from smalpy.results import Linked
 from smalpy.source.files import Files
@@ -68,6 +66,8 @@ class Inputs:
         self.files += assembly.files
 
     def _add_object(self, path: str, text: str) -> None:
+        from smalpy.objects.formats.smal_reader import read_object
+
         self.files.append(path)
         try:
             self.modules.append(read_object(text, path))
@@ -106,6 +106,8 @@ class Inputs:
             base = target.link_base
         assemblies, diagnostics = self.assemblies, self.diagnostics
         if any(module.undeclared for module in self.modules):
+            from smalpy.linker.undeclared import with_missing_names
+
             assemblies = with_missing_names(assemblies, self.modules)
             diagnostics = [each for assembly in assemblies for each in assembly.diagnostics]
             diagnostics += self._object_faults

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from smalpy.errors import FileError, ImageError, UsageError
-from smalpy.objects.formats import lc3tools
 from smalpy.objects.formats.elf import MAGIC, SIGNATURE
 from smalpy.objects.formats.images import ELF, IMAGE_FORMATS, MEMORY_FORMATS, format_of
 from smalpy.objects.formats.memories import is_memory_file
@@ -81,6 +80,8 @@ def load_elf(file: "ElfFile", name: str, target: Platform, base: int | None) -> 
 
 def load_image(path: str, target: Platform, base: int | None = None, files: Files = DISK) -> Loaded:
     """Read an image in the format that its suffix or the target implies. `base` moves it."""
+    from smalpy.objects.formats import lc3tools
+
     suffix = os.path.splitext(path)[1].lower()
     image_format = format_of(path) or target.output.format
     if image_format in MEMORY_FORMATS and suffix != target.output.suffix.lower():

@@ -18,7 +18,7 @@ def test_only_the_lexer_imports_ply():
     importers = [
         path.name
         for path in ROOT.glob("smalpy/**/*.py")
-        if re.search(r"^\s*(from|import) ply", path.read_text(), re.M)
+        if re.search(r"""^\s*(from|import) ply|"ply[."]""", path.read_text(), re.M)
     ]
     assert importers == ["lexer.py"]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from smalpy.assembler.target import Target
 from smalpy.objects.module import Chunk
 from smalpy.tables.opcodes import OpType
-from smalpy.tables.values import WIDEST_ITEM, Base, ItemTexts, Relocatable, hex_digits
+from smalpy.tables.values import WIDEST_ITEM, Base, hex_digits
 
 if TYPE_CHECKING:
     from smalpy.listing.real_instructions import RealInstructions
@@ -31,18 +31,15 @@ class CodeColumns:
         self.address_digits = max(hex_digits(target.address_bits), 1)
         if target.output.is_module:
             self.width = _SMAL_WIDTH
-            self.fields = self._item_fields
+            self.fields = _ItemFields(target.cpu.cell).of
         else:
             self.width = self.address_digits + 1 + target.listed_cells * (self._digits + 1)
             self.fields = self._word_fields if target.lists_words else self._cell_fields
         self._real: RealInstructions | None = None  # It is slow to make, and often not needed.
-        self._formats = [f"%0{self._digits * width}X " for width in range(WIDEST_ITEM + 1)]
         self._row_formats = [
             f"%0{self.address_digits}X " + f" %0{self._digits}X" * cells
             for cells in range(target.listed_cells + 1)
         ]
-        absolute = [f" {each}" for each in self._formats]
-        self._texts = ItemTexts(absolute, target.cpu.cell, self._relocatable_text)
 
     def address(self, offset: int, base: Base) -> str:
         """An address, as it is written before code."""
@@ -108,35 +105,6 @@ class CodeColumns:
                     next_address = address = address + len(word)
         return fields or [""]
 
-    def _item_fields(self, chunks: Sequence[Chunk]) -> list[str]:
-        """Items share a field while they follow one another and there is room."""
-        texts = self._texts
-        fields, field = [], ""
-        next_offset = -1
-        next_base: Base = None
-        for chunk in chunks:
-            offset, base, items = chunk.offset, chunk.base, chunk.items
-            if items and (offset != next_offset or base != next_base):
-                next_base, room = base, 0
-                address = _ADDRESSES[base is None]
-            for item in items:
-                text = texts[item]
-                room -= len(text)
-                if room >= 0:
-                    field += text
-                else:
-                    fields.append(field)
-                    field = address % (offset & 0xFFFFFFFF) + text
-                    room = _SMAL_WIDTH - len(field)
-                offset += item[0]
-            if items:
-                next_offset = offset & 0xFFFFFFFF
-        fields.append(field)
-        return fields[1:] or fields
-
-    def _relocatable_text(self, width: int, value: Relocatable) -> str:
-        return "+" + self._texts[width, value[0]][1:]
-
     def _cell_fields(self, chunks: Sequence[Chunk]) -> list[str]:
         spans: list[tuple[int, list[int]]] = []
         for chunk in chunks:
@@ -152,3 +120,45 @@ class CodeColumns:
                 row = cells[start : start + most]
                 fields.append(self._row_formats[len(row)] % (address + start, *row))
         return fields or [""]
+
+
+class _ItemFields:
+    """SMAL's column of code. A plus sign marks an item that will be relocated."""
+
+    def __init__(self, cell: int) -> None:
+        widths = range(WIDEST_ITEM + 1)
+        self._masks = [(1 << cell * width) - 1 for width in widths]
+        self._formats = [f" %0{hex_digits(cell) * width}X " for width in widths]
+        self._bytes = [self._formats[1] % (byte & self._masks[1]) for byte in range(256)]
+
+    def of(self, chunks: Sequence[Chunk]) -> list[str]:
+        """Items share a field while they follow one another and there is room."""
+        fields: list[str] = []
+        field, room = "", 0
+        next_offset = -1
+        next_base: Base = None
+        for chunk in chunks:
+            offset, items = chunk.offset, chunk.items
+            if not items:
+                continue
+            if offset != next_offset or chunk.base != next_base:
+                next_base, room = chunk.base, 0
+            for width, value in items:
+                if not isinstance(value, int):
+                    text = "+" + (self._formats[width] % (value[0] & self._masks[width]))[1:]
+                elif width == 1 and 0 <= value < 256:
+                    text = self._bytes[value]
+                else:
+                    text = self._formats[width] % (value & self._masks[width])
+                room -= len(text)
+                if room >= 0:
+                    field += text
+                else:
+                    if field:
+                        fields.append(field)
+                    field = _ADDRESSES[next_base is None] % (offset & 0xFFFFFFFF) + text
+                    room = _SMAL_WIDTH - len(field)
+                offset += width
+            next_offset = offset & 0xFFFFFFFF
+        fields.append(field)
+        return fields

@@ -3,7 +3,6 @@
 Most values are absolute, so those are plain integers and cost nothing to build.
 """
 
-from collections.abc import Callable, Sequence
 from typing import Final, final
 
 # A base is None (absolute), a section's, the name of an external or common, or `Transformed`.
@@ -56,27 +55,6 @@ def section_base(name: str) -> str:
 
 def is_section(base: Base) -> bool:
     return base is not None and base[:1] in (MODULE, SECTION_MARK)
-
-
-class ItemTexts(dict[Item, str]):
-    """Writes items. Those of one cell are common and few, so their texts are remembered."""
-
-    def __init__(
-        self, templates: Sequence[str], cell: int, relocatable: Callable[[int, Relocatable], str]
-    ) -> None:
-        """There is a `%` template for an absolute item of each width."""
-        self._formats = [(each, (1 << cell * width) - 1) for width, each in enumerate(templates)]
-        self._relocatable = relocatable
-
-    def __missing__(self, item: Item) -> str:
-        width, value = item
-        if isinstance(value, tuple):
-            return self._relocatable(width, value)
-        template, mask = self._formats[width]
-        text = template % (value & mask)
-        if width == 1:
-            self[item] = text
-        return text
 
 
 def split(value: Value) -> tuple[int, Base]:

@@ -13,7 +13,7 @@ from smalpy.listing.writers.pages import Pages, closing_line
 from smalpy.objects.module import Chunk
 
 _TEXT_COLUMN = 36
-_ROW = f"%-{_TEXT_COLUMN - 8}s %5d  %s"
+_CODE_WIDTH = _TEXT_COLUMN - 8
 _NO_CODE = [""]
 
 
@@ -41,7 +41,8 @@ def _print(pages: Pages, assembly: Assembly, transcript: Transcript, lines: Iter
             starts_page = _obey(pages, controls)
         if line:
             code = fields(line.chunks) if line.chunks else _NO_CODE
-            pages.source_row(_ROW % (code[0], numbers[line.main_index], line.text))
+            number = str(numbers[line.main_index])
+            pages.source_row(f"{code[0].ljust(_CODE_WIDTH)} {number.rjust(5)}  {line.text}")
             if line.diagnostics:
                 for row in _error_rows(line.diagnostics):
                     pages.message_row(row)

@@ -15,12 +15,10 @@ from smalpy.tables.values import (
     MODULE,
     Base,
     Item,
-    ItemTexts,
     Value,
     is_section,
     join,
     split,
-    stored,
 )
 
 BITS = 32
@@ -29,6 +27,7 @@ MASK = (1 << BITS) - 1
 _LINES_AT_ONCE = 10_000
 LETTERS = " BHTW"
 _ABSOLUTE_ITEMS = [f"{letter}#%0{2 * width}X\n" for width, letter in enumerate(LETTERS)]
+_BYTES = [_ABSOLUTE_ITEMS[1] % byte for byte in range(256)]
 COMMON = """\
 IF\\DEF(S{name})
  S{name}=#{size}
@@ -92,7 +91,7 @@ def write_object(module: Module) -> bytes:
 def _object_lines(module: Module) -> Iterator[str]:
     yield "R=.\n"
     counter, counter_base = split((0, MODULE))
-    texts, written = ItemTexts(_ABSOLUTE_ITEMS, 8, _relocatable_item), 0
+    written = 0
     for common in [*module.commons, None]:
         end = common.position if common else len(module.chunks)
         for chunk in module.chunks[written:end]:
@@ -100,9 +99,14 @@ def _object_lines(module: Module) -> Iterator[str]:
             if items and (offset != counter or base != counter_base):
                 counter, counter_base = offset, base
                 yield f".={_written(join(offset, base))}\n"
-            for item in items:
-                counter += item[0]
-                yield texts[item]
+            for width, value in items:
+                counter += width
+                if not isinstance(value, int):
+                    yield f"{LETTERS[width]}{_written(value)}\n"
+                elif width == 1:
+                    yield _BYTES[value & 0xFF]
+                else:
+                    yield _ABSOLUTE_ITEMS[width] % (value & MASK >> BITS - 8 * width)
             counter &= MASK
         written = end
         if common:
@@ -117,13 +121,8 @@ def _object_lines(module: Module) -> Iterator[str]:
         yield f"R{name}={_written(export.value)}\n"
 
 
-def _relocatable_item(width: int, value: Value) -> str:
-    return f"{LETTERS[width]}{_written(value)}\n"
-
-
 def _written(value: Value) -> str:
-    value = stored(value)
-    if isinstance(value, int):
-        return f"#{value:08X}"
-    offset, base = value
+    offset, base = split(value)
+    if base is None:
+        return f"#{offset:08X}"
     return f"#{offset:08X}+R{base}" if offset else f" R{base}"

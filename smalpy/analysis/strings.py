@@ -10,7 +10,9 @@ from smalpy.syntax.writing import Writing
 _RUN = re.compile(rb"[ -~\t\r\n]{4,}")
 _WORD = re.compile(rb"[A-Za-z]{2}")
 _SIGN = re.compile(rb"[^A-Za-z0-9\s.,:!?'$-]")
-_CHARACTERS = bytes(range(32, 127)) + b"\t\r\n"
+# Most syntaxes refuse some of these, so each is tried alone, and all the others together.
+_AWKWARD = b"\t\r\n\"'\\"
+_GROUPS = [bytes(range(32, 127)).translate(None, _AWKWARD), *[bytes([code]) for code in _AWKWARD]]
 _LONG = 8
 _PER_LINE = 48
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": r"\\"}
@@ -80,7 +82,11 @@ class Strings:
 
     @cached_property
     def _alphabets(self) -> dict[str, dict[int, str]]:
-        return {each: self._alphabet(each, _CHARACTERS) for each in (self._open, self._terminated)}
+        alphabets: dict[str, dict[int, str]] = {self._open: {}, self._terminated: {}}
+        for template, alphabet in alphabets.items():
+            for group in _GROUPS:
+                alphabet.update(self._alphabet(template, group))
+        return alphabets
 
     def _spelling(self, template: str, code: int) -> str:
         """A character as it is or as an escape, or nothing if the syntax takes neither."""

@@ -1,6 +1,7 @@
 """Drawing the arrows on a page of PDF."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from reportlab.pdfgen.canvas import Canvas
 
@@ -30,7 +31,10 @@ class ArrowPainter:
         canvas.saveState()
         canvas.translate(*self._origin)
         next_line = f"1 0 0 1 0 {-self._leading:.4f} cm"
-        canvas.addLiteral(next_line.join([f" {self._drawn(each)} " for each in lines]))
+        drawn: list[str] = []
+        for rails, alike in groupby(lines):  # Most lines have only arrows that pass them by.
+            drawn += [f" {self._drawn(rails)} "] * len([*alike])
+        canvas.addLiteral(next_line.join(drawn))
         canvas.restoreState()
 
     def _drawn(self, rails: Rails) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from smalpy.assembler.target import Target
 from smalpy.objects.module import Chunk
@@ -12,11 +12,11 @@ from smalpy.tables.values import WIDEST_ITEM, Base, hex_digits
 if TYPE_CHECKING:
     from smalpy.listing.real_instructions import RealInstructions
 
-_SMAL_WIDTH = 28
+_SMAL_WIDTH: Final = 28
 _DEEPEST_STEP = 24
 _MOST_DATA_ROWS = 8
 _ROWS_BEFORE_FOLD = 3
-_ADDRESSES = ("+%08X:", " %08X:")  # Relocatable, and absolute.
+_ADDRESSES: Final = ("+%08X:", " %08X:")  # Relocatable, and absolute.
 
 
 STEP_MARK = "="  # In place of the line number, it marks a real instruction of the line above.

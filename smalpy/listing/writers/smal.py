@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Final
 
 from smalpy.assembler.assembly import Assembly
 from smalpy.assembler.passes.transcript import Control, Transcript
@@ -12,9 +13,9 @@ from smalpy.listing.lines import Line, listed_lines
 from smalpy.listing.writers.pages import Pages, closing_line
 from smalpy.objects.module import Chunk
 
-_TEXT_COLUMN = 36
-_CODE_WIDTH = _TEXT_COLUMN - 8
-_NO_CODE = [""]
+_TEXT_COLUMN: Final = 36
+_CODE_WIDTH: Final = _TEXT_COLUMN - 8
+_NO_CODE: Final = [""]
 
 
 def smal_listing(assembly: Assembly, chunks: Sequence[Chunk], pages: Pages) -> None:

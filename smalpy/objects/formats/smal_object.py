@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from itertools import islice
+from typing import Final
 
 from smalpy.cpu.table.cpu import Cpu
 from smalpy.diagnostics.faults import Fault
@@ -21,13 +22,13 @@ from smalpy.tables.values import (
     split,
 )
 
-BITS = 32
-MASK = (1 << BITS) - 1
+BITS: Final = 32
+MASK: Final = (1 << BITS) - 1
 
 _LINES_AT_ONCE = 10_000
-LETTERS = " BHTW"
-_ABSOLUTE_ITEMS = [f"{letter}#%0{2 * width}X\n" for width, letter in enumerate(LETTERS)]
-_BYTES = [_ABSOLUTE_ITEMS[1] % byte for byte in range(256)]
+LETTERS: Final = " BHTW"
+_ABSOLUTE_ITEMS: Final = [f"{letter}#%0{2 * width}X\n" for width, letter in enumerate(LETTERS)]
+_BYTES: Final = [_ABSOLUTE_ITEMS[1] % byte for byte in range(256)]
 COMMON = """\
 IF\\DEF(S{name})
  S{name}=#{size}

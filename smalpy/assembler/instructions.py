@@ -147,7 +147,7 @@ def instruction(parser: Parser, opcode: Operation) -> Action:
     if len(values) == len(expressions) and not match.depends_on_address:
         encoder, code = match.encode(keywords, values, opcode.anywhere)
         if isinstance(code, tuple) and not encoder.form.row.warning:
-            return ConstantCode(code[0], code[1]).store
+            return ConstantCode(tuple(code[0]), code[1]).store
     if match.size_varies:
         parser.sizes_vary = True
     return Instruction(mnemonic, match, keywords, expressions).assemble

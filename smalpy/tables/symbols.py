@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import StrEnum, auto
-from functools import cache
 from typing import NamedTuple
 
 from smalpy.source.stack import Place
@@ -75,9 +74,8 @@ class SymbolTable:
     def __init__(self, pool: StringPool) -> None:
         self.pool = pool
         self.entries: dict[str, Symbol] = {}
-        self.lookup = cache(self._find)
 
-    def _find(self, spelling: str) -> Symbol:
+    def lookup(self, spelling: str) -> Symbol:
         """Find a symbol, entering it if it is new."""
         name = self.pool[spelling]
         symbol = self.entries.get(name)

@@ -3,7 +3,7 @@
 Most values are absolute, so those are plain integers and cost nothing to build.
 """
 
-from typing import Final, final
+from typing import Any, Final, final
 
 # A base is None (absolute), a section's, the name of an external or common, or `Transformed`.
 Base = str | None
@@ -44,8 +44,9 @@ Value = Stored | Address
 Item = tuple[int, Stored]
 WIDEST_ITEM = 64
 
-# Most items are among these, so sharing them saves room.
-BYTE_ITEMS: Final[list[Item]] = [(1, byte) for byte in range(256)]
+# Most items are among these, so sharing them saves room. Were they typed as `Item`, compiled code
+# would copy each one that it takes.
+BYTE_ITEMS: Final[list[Any]] = [(1, byte) for byte in range(256)]
 
 
 def section_base(name: str) -> str:

@@ -98,7 +98,10 @@ class Form:
         for cells, value, placements in self.layouts:
             for leaf, right, mask, left in placements:
                 value |= (codes[leaf] >> right & mask) << left
-            items.append(BYTE_ITEMS[value] if cells == 1 and value < 256 else (cells, value))
+            if cells == 1 and value < 256:
+                items.append(BYTE_ITEMS[value])
+            else:
+                items.append((cells, value))
         return items
 
     def cycles(self, codes: Sequence[int]) -> Cycles:

@@ -15,7 +15,6 @@ from smalpy.tables.values import (
     join,
     signed,
     split,
-    storable,
     stored,
 )
 
@@ -56,7 +55,7 @@ class ItemKind:
         self._radix = radix
         self._float_bits = float_bits
         self.limit = 1 << bits
-        self._allowed = range(-1 << bits, 1 << bits) if range_name == "any-sign" else storable(bits)
+        self._lowest = -self.limit if range_name == "any-sign" else -(self.limit >> 1)
         self._is_cut = range_name == "cut"
 
     def read(self, parser: Parser) -> Datum:
@@ -81,14 +80,13 @@ class ItemKind:
         """Check a value that may be negative. One out of range is reported, and replaced."""
         offset, base = split(value)
         number = signed(offset, state.job.syntax.result_bits)
-        allowed = self._allowed
-        if allowed.start <= number < allowed.stop or self._is_cut:
+        if self._lowest <= number < self.limit or self._is_cut:
             return value
         # A directive with a radix of its own, such as DEC, need not count as the syntax does.
         write = state.job.syntax.numbers.in_message if self._radix in (0, 16) else str
-        detail = f"{write(number)} is not in {write(allowed[0])}..{write(allowed[-1])}"
+        detail = f"{write(number)} is not in {write(self._lowest)}..{write(self.limit - 1)}"
         state.report.error(Fault.BOUNDS, expression.span, detail)
-        return join(allowed[0] & state.scope.mask, base)
+        return join(self._lowest & state.scope.mask, base)
 
 
 class _ComputedData:

@@ -52,9 +52,10 @@ class Field:
         self.description = spec.get("description", "")
         spec.finish()
 
-        self.is_plain = (self.scale, self.align, self.bias) == (1, 1, 0) and not (
-            self.members or self.excluded or self.special_codes
+        is_unchanged = (self.scale, self.align, self.bias) == (1, 1, 0) and not (
+            self.excluded or self.special_codes
         )
+        self.is_plain = is_unchanged and not self.members
         self._mask = (1 << self.bits) - 1
         self._decoded: dict[int, int] = {}
         self._check_capacity(spec)
@@ -63,7 +64,8 @@ class Field:
         self._spellings = {self.code(n): name for name, n in reversed(self.names.items())}
         self.phrase_lengths = sorted({*map(len, self.phrases)})
         # Most operands are numbers from 0 up to this, which are their own codes.
-        is_direct = self.is_plain and not self.relative and self.only != "address"
+        has_gaps = bool(self.members) and len(self.members) <= self.high - self.low
+        is_direct = is_unchanged and not (has_gaps or self.relative or self.only == "address")
         top = min(self.high, self._mask, (1 << self.wrap >> 1) - 1 if self.wrap else self.high)
         self.highest_own_code = top if is_direct and self.low <= 0 else -1
         # A value above `high` and below this cannot fit. A higher one may be negative.

@@ -78,7 +78,7 @@ class DriSplitter(WordSplitter):
         return marked
 
     def split_line(self, text: str) -> Statement:
-        if text.startswith(_IN_COMMENT):
+        if text[:1] == _IN_COMMENT:
             return Statement(text[1:], (), "", 0, "", 0)
         if "##" in text:
             found = re.findall(rf"{STRING}|;.*|(?<![\w$?@.])([\w$?@.]+)##", text)

@@ -108,7 +108,7 @@ class _Prompt(Cmd):
         self.prompt = "(smalpy) " * self._is_terminal
         session.has_blocks = printer.has_blocks
         if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="surrogateescape")
+            sys.stdin.reconfigure(errors="surrogateescape", newline=None)
         if session.debugger.machine.console.can_ask:
             session.debugger.ask_for_input = self._ask_for_input
 
@@ -154,6 +154,7 @@ class _Prompt(Cmd):
 
     def onecmd(self, line: str) -> bool:
         session = self._session
+        line = line.removeprefix("\ufeff")  # A saved script may start with a byte-order mark.
         if line == "EOF":  # This is how `Cmd` reports the end of the commands.
             self._say([""] * self._is_terminal)
             line = "quit"

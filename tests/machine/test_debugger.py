@@ -54,6 +54,15 @@ def values(out):
     return [int(each) for each in re.findall(r" = .*unsigned (\d+)", out)]
 
 
+@pytest.mark.parametrize(("mark", "end"), [("", "\r"), ("", "\r\n"), ("\ufeff", "\n")])
+def test_a_script_is_read_however_it_was_saved(cli, write, monkeypatch, mark, end):
+    script = mark + end.join(["# Two sums", "print 1+1", "print 2+2", ""])
+    piped = io.TextIOWrapper(io.BytesIO(script.encode()), "utf-8", newline="\n")
+    monkeypatch.setattr(sys, "stdin", piped)
+    done = cli("debug", "-t", "lc3", write("p.asm", ECHO))
+    assert (values(done.out.decode()), done.err) == ([2, 4], "")
+
+
 def test_break_watch_and_back(debug):
     out, _ = debug("lc3", SUM, "b 4; c; c; p R1; watch N; delete 1; c; back 1; p R1; p N; p $N")
     assert "R1 = x012C, unsigned 300, signed 300\n" in out

@@ -40,7 +40,7 @@ class Test:
         self.spec = spec
         self.name = spec.get("name", f"test {number}")
         points = spec.entries.get("points", 1)
-        self.points = spec.get("points", 1.0 if isinstance(points, float) else 1)
+        self.points = spec.get("points", 1 if type(points) is int else 1.0)
         if not math.isfinite(self.points) or self.points < 0:
             spec.fail("points must be 0 or more")
         self.hidden = spec.get("hidden", False)

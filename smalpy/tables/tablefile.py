@@ -28,6 +28,7 @@ STRING_OR_COMMENT = (
 _TYPE_NAMES: dict[type, str] = {
     str: "a string",
     int: "a whole number",
+    float: "a number",
     bool: "true or false",
     list: "a list",
     dict: "a table",

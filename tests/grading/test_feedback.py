@@ -77,6 +77,7 @@ def test_keys(graded, target, source, test, said):
         ("lc3", 'name = "a"\n[[test]]\nname = "b"\nouput = "x"', 8, "test 2: unknown key ouput"),
         ("lc3", 'registers.R1 = 1\n[[test]]\nregisters.R2 = 1\nregisters.R1 = "x10000"', 8, "x10000"),
         ("lc3", 'input = """\nmax_steps = 0\n"""\nmax_steps = 0', 8, "max_steps must be"),
+        ("lc3", 'points = "2.5"', 5, "points must be a number"),
         ("lc3", '[test.memory]\nA = 1\n"B+" = 2', 7, "cannot read B+"),
         ("lc3", "memory.0x10000 = 1", 5, "outside memory"),
         ("lc3", 'registers.R6 = 5\nmemory."R6+1" = 1', 6, "R6 is a register"),

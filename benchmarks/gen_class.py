@@ -51,9 +51,9 @@ def write_assignment() -> None:
     Path("a.toml").write_text(head + "".join(tests))
 
 
-def write_submission(folder: Path) -> int:
+def write_submission(folder: Path, has_slip: bool) -> int:
     """Return the score that it should get."""
-    old, new, score = random.choice(SLIPS) if random.random() < 0.25 else ("", "", len(ARGUMENTS))
+    old, new, score = random.choice(SLIPS) if has_slip else ("", "", len(ARGUMENTS))
     routine = ROUTINE.format(kept=f"s{random.randrange(12)}").replace(old, new)
     spare = [
         random.choice(SPARE).format(r=random.randrange(7), n=random.randrange(2048), line=line)
@@ -68,7 +68,7 @@ def main() -> None:
     count, seed = map(int, sys.argv[1:])
     random.seed(seed)
     write_assignment()
-    scores = [write_submission(Path(f"class/{number:04}")) for number in range(count)]
+    scores = [write_submission(Path(f"class/{n:04}"), n % 4 == 0) for n in range(count)]
     Path("expected").write_text(" ".join(map(str, scores)))
 
 

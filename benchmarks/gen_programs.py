@@ -1,69 +1,62 @@
 #!/usr/bin/env python3
-"""Write a workload's inputs into the current folder: gen_programs.py KIND SIZE SEED."""
+"""Write a workload's inputs into the current folder: gen_programs.py KIND SIZE [TARGET] SEED."""
 
 import random
+import re
 import sys
 from pathlib import Path
 
+from gen_8080 import Generator
+
 import smalpy
 
-LOOPS = {
-    "8080": """ org 100h
-again: lxi h,cell
- mov a,m
- call step
- mov m,a
- jmp again
-step: adi 3
- xra b
- ret
-cell: db 0
-""",
-    "8088": """ org 100h
-again: mov ax,[cell]
- call step
- mov [cell],ax
- jmp again
-step: add ax,3
- xor ax,bx
- ret
-cell: dw 0
-""",
-    "hawk": """ USE "hawk.h"
-. = 0
- LIL R4,#10000
- STORES R0,R4
-AGAIN: LOADS R3,R4
- JSR R1,STEP
- STORES R3,R4
- BR AGAIN
-STEP: ADDSI R3,3
- ADD R3,R3,R4
- JUMPS R1
-""",
-    "lc3": """ .ORIG x3000
-AGAIN LD R1,CELL
- JSR STEP
- ST R1,CELL
- BR AGAIN
-STEP ADD R1,R1,#3
- NOT R1,R1
- RET
-CELL .FILL 0
- .END
-""",
-}
+
+def intel(lines: int) -> None:
+    """An 8080 program, and the same in customasm's notation."""
+    text = Generator(lines, int(sys.argv[-1])).program()
+    Path("x.asm").write_text(text)
+    for old, new in (
+        (r"(?m)^\t(org\t100h|end)$", ""),
+        (r"\b([0-9][0-9a-f]*)h\b", r"0x\1"),
+        (r"\tdb\t'(.*)'", r'\t#d "\1"'),
+        (r"\tds\t", r"\t#res "),
+        (r"\tequ\t", " = "),
+    ):
+        text = re.sub(old, new, text)
+    Path("x.custom").write_text(text)
 
 
 def image(size: int) -> None:
     Path("x.bin").write_bytes(random.randbytes(size))
 
 
-def disassembled(target: str, size: int) -> None:
+def disassembled(size: int, target: str) -> None:
     """Random bytes, disassembled, use every instruction and seldom repeat a line."""
     data = random.randbytes(size)
     Path("expected").write_bytes(data)
     Path("x.asm").write_text(smalpy.disassemble(data, target=target))
+
+
+def y86(size: int) -> None:
+    """Few random bytes are instructions of Y86, so these are encoded here."""
+    names = "%rax %rcx %rdx %rbx %rsp %rbp %rsi %rdi".split()
+    lines, code = [], bytearray()
+    while len(code) < size:
+        a, b, number = random.randrange(8), random.randrange(8), random.randrange(9999)
+        both, quad = bytes([a << 4 | b]), number.to_bytes(8, "little")
+        line, encoded = random.choice(
+            [
+                (f"addq {names[a]}, {names[b]}", b"\x60" + both),
+                (f"rrmovq {names[a]}, {names[b]}", b"\x20" + both),
+                (f"pushq {names[a]}", bytes([0xA0, a << 4 | 0xF])),
+                (f"irmovq ${number}, {names[b]}", bytes([0x30, 0xF0 | b]) + quad),
+                (f"mrmovq {number}({names[b]}), {names[a]}", b"\x50" + both + quad),
+            ]
+        )
+        lines.append(f"\t{line}\n")
+        code += encoded
+    Path("x.asm").write_text("".join(lines))
+    Path("expected").write_bytes(code)
 
 
 def module_text(number: int, count: int) -> str:
@@ -87,35 +80,13 @@ def objects(count: int) -> None:
     Path("expected").write_bytes(smalpy.assemble(text="".join(texts), format="bin").code)
 
 
-def submissions(count: int) -> None:
-    """Each has 150 lines, and sums the numbers up to B in about 500 steps."""
-    tests = [
-        f'[[test]]\ncall = "SUM"\nregisters = {{ B = {n} }}\n'
-        f"expect_registers = {{ A = {sum(range(n + 1)) % 256} }}\n"
-        for n in range(160, 170)
-    ]
-    Path("a.toml").write_text('target = "8080"\nfiles = ["sum.asm"]\n' + "".join(tests))
-    for number in range(count):
-        spare = [
-            random.choice([" mvi c,{}", " lxi h,{}", " adi {} ; more", f"l{line}: sta {{}}"])
-            for line in range(144)
-        ]
-        routine = " org 100h\nsum: xra a\nmore: add b\n dcr b\n jnz more\n ret\n"
-        text = routine + "\n".join(line.format(random.randrange(256)) for line in spare)
-        Path(f"{number:03}.asm").write_text(text)
+MAKERS = [intel, image, disassembled, y86, used_files, objects]
 
 
 def main() -> None:
-    kind, size, seed = sys.argv[1:]
+    kind, size, *more, seed = sys.argv[1:]
     random.seed(int(seed))
-    action, _, target = kind.partition(":")
-    if action == "loop":
-        Path("x.asm").write_text(LOOPS[target])
-    elif action == "target":
-        disassembled(target, int(size))
-    else:
-        makers = {"image": image, "files": used_files, "objects": objects, "class": submissions}
-        makers[action](int(size))
+    next(maker for maker in MAKERS if maker.__name__ == kind)(int(size), *more)
 
 
 if __name__ == "__main__":

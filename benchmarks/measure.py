@@ -5,19 +5,25 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from workloads import Workload
 
-SMALPY = str(Path(sys.executable).with_name("smalpy"))
+HERE = Path(__file__).resolve().parent
 SEARCH_PATH = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-LONG_RUN_MS = 3000  # A run this long is steady enough to be timed once.
-SHORT_RUN_MS = 200  # One this short is cheap, and noisy, so it is timed more often.
-IN_LIBRARY = (
-    "import glob, smalpy.api, time; t = time.process_time(); {}; print(time.process_time() - t)"
-)
+# The last line that it prints is the CPU time of the call, with that of any workers.
+IN_LIBRARY = """import glob, os, smalpy.api, time
+start = time.process_time()
+{}
+print(time.process_time() - start + sum(os.times()[2:4]))"""
 CHECK = "import smalpy, sys; sys.path.append(sys.argv[1]); from outputs import *; assert {}"
+
+
+class RunError(Exception):
+    """A command failed, or gave the wrong output."""
 
 
 class Usage(NamedTuple):
@@ -27,52 +33,84 @@ class Usage(NamedTuple):
 
 
 class Timing(NamedTuple):
-    command: Usage
-    library_ms: float | None
-    peer_ms: float | None
+    commands: list[Usage]  # One for each build.
+    library_ms: list[float]  # One for each build, or none.
+    peers_ms: dict[str, float]
 
 
-def best_run(command: list[str], folder: Path, runs: int, expected_status: int = 0) -> Usage:
-    """The run of a whole process that took the least CPU time."""
-    results = [_run(command, folder, expected_status)]
-    if results[0].cpu_ms < LONG_RUN_MS:
-        more = runs * (3 if results[0].cpu_ms < SHORT_RUN_MS else 1) - 1
-        results += [_run(command, folder, expected_status) for _ in range(more)]
-    return min(results)
+def python_of(build: str) -> str:
+    return str(Path(build).with_name("python"))
 
 
-def _run(command: list[str], folder: Path, expected_status: int) -> Usage:
-    with open(folder / "said", "wb") as said:
+def best_runs(jobs: Sequence[Callable[[], Usage]], seconds: float) -> list[Usage]:
+    """Each job's least CPU time in so many seconds. They take turns, and so meet the same noise."""
+    runs: list[list[Usage]] = [[] for _ in jobs]
+    spent = [0.0] * len(jobs)
+    while unfinished := [at for at, ms in enumerate(spent) if ms <= 1000 * seconds]:
+        for at in unfinished:
+            runs[at].append(jobs[at]())
+            spent[at] += runs[at][-1].wall_ms
+    return [min(each) for each in runs]
+
+
+def run(
+    command: Sequence[str], folder: Path, status: int = 0, typed: str = "", said: str = "said"
+) -> Usage:
+    """Run a whole process. What it prints goes to the file `said`, and its errors to `errors`."""
+    (folder / "typed").write_text(typed)
+    with (
+        open(folder / "typed") as stdin,
+        open(folder / said, "wb") as stdout,
+        open(folder / "errors", "wb") as stderr,
+    ):
         start = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=said, stderr=said
-        )
-        _, status, usage = os.wait4(process.pid, 0)
+        process = subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr)
+        _, outcome, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != expected_status:
-        raise SystemExit(f"{command} failed:\n{(folder / 'said').read_text()[:2000]}")
+    process.returncode = os.waitstatus_to_exitcode(outcome)
+    if process.returncode != status:
+        errors = (folder / "errors").read_text(errors="replace")[-500:]
+        raise RunError(f"{command[0]} ended with status {process.returncode}\n{errors}")
     return Usage(1000 * (usage.ru_utime + usage.ru_stime), 1000 * wall, usage.ru_maxrss / 1024)
 
 
-def measure(workload: Workload, folder: Path, seed: int, runs: int) -> Timing:
-    workload.prepare(folder, seed)
-    command = best_run([SMALPY, *workload.arguments], folder, runs, workload.status)
-    check = [sys.executable, "-c", CHECK.format(workload.check), Path(__file__).resolve().parent]
-    if subprocess.call(check, cwd=folder):
-        raise SystemExit(f"{workload.name}: the output is wrong")
-    library = [sys.executable, "-c", IN_LIBRARY.format(workload.library)]
-    library_runs = bool(workload.library) * (1 if command.cpu_ms > LONG_RUN_MS else runs)
-    times = [float(subprocess.check_output(library, cwd=folder)) for _ in range(library_runs)]
-    return Timing(command, 1000 * min(times) if times else None, _time_peer(workload, folder, runs))
+def _holds(check: str, folder: Path) -> bool:
+    # In a process of its own, because children inherit this one's peak memory figure.
+    command = [sys.executable, "-c", CHECK.format(check), str(HERE)]
+    return not subprocess.run(command, cwd=folder, capture_output=True).returncode
 
 
-def _time_peer(workload: Workload, folder: Path, runs: int) -> float | None:
-    program = workload.peer and shutil.which(workload.peer[0], path=SEARCH_PATH)
-    if not program:
-        return None
-    usage = best_run([program, *workload.peer[1:]], folder, runs)
-    # suite8080 writes zeros for space that is reserved at either end.
-    if len({(folder / name).read_bytes().strip(b"\0") for name in ("ours", "theirs")}) != 1:
-        raise SystemExit(f"{workload.name}: smalpy and {workload.peer[0]} disagree")
-    return usage.cpu_ms
+def _in_library(build: str, statement: str, folder: Path) -> Usage:
+    usage = run([python_of(build), "-c", IN_LIBRARY.format(statement)], folder)
+    return usage._replace(cpu_ms=1000 * float((folder / "said").read_text()))
+
+
+def measure(
+    workload: Workload, builds: Sequence[str], folder: Path, seed: int, seconds: float
+) -> Timing:
+    """Each build works in a copy of the inputs, so that its own outputs are checked."""
+    inputs = folder / "inputs"
+    inputs.mkdir()
+    workload.prepare(inputs, seed)
+    places = [shutil.copytree(inputs, folder / str(number)) for number in range(len(builds))]
+    ours = [
+        partial(run, [build, *workload.arguments], place, workload.status, workload.typed)
+        for build, place in zip(builds, places, strict=True)
+    ]
+    peers = {
+        peer: partial(run, [path, *peer.arguments], places[0], said=f"{peer.program}.said")
+        for peer in workload.peers
+        if (path := shutil.which(peer.program, path=SEARCH_PATH))
+    }
+    usages = best_runs([*ours, *peers.values()], seconds)
+    for build, place in zip(builds, places, strict=True):
+        if not _holds(workload.check, place):
+            raise RunError(f"the output of {build} is wrong")
+    peers_ms = {}
+    for peer, usage in zip(peers, usages[len(builds) :], strict=True):
+        if not _holds(peer.agrees, places[0]):
+            raise RunError(f"smalpy and {peer.program} disagree")
+        peers_ms[peer.program] = usage.cpu_ms
+    calls = [partial(_in_library, build, workload.library, inputs) for build in builds]
+    library = best_runs(calls, seconds / 2) if workload.library else []
+    return Timing(usages[: len(builds)], [each.cpu_ms for each in library], peers_ms)

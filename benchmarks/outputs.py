@@ -1,7 +1,11 @@
 """What a workload's check may use to judge the files that were written."""
 
+import json
 import re
+import struct
 from pathlib import Path
+
+import smalpy
 
 _CODE_COLUMNS = slice(10, 28)
 _WIDTHS = {"B": 1, "H": 2, "T": 3, "W": 4}
@@ -9,6 +13,53 @@ _WIDTHS = {"B": 1, "H": 2, "T": 3, "W": 4}
 
 def read(name: str) -> bytes:
     return Path(name).read_bytes()
+
+
+def same_but_for_padding(ours: str, theirs: str) -> bool:
+    return read(ours).strip(b"\0") == read(theirs).strip(b"\0")
+
+
+def ended_with(steps: int, register: str, value: int) -> bool:
+    """Whether the JSON that a run printed has this count of steps, and this value in a register."""
+    outcome = json.loads(read("said"))
+    return (outcome["steps"], outcome["registers"][register]) == (steps, value)
+
+
+def printed_by(image: str, target: str) -> bytes:
+    machine = smalpy.load(image, target=target)
+    machine.run()
+    return machine.output.encode()
+
+
+def scores_agree(table: str) -> bool:
+    scores = [row.split(b",")[1] for row in read(table).splitlines()[1:]]
+    return scores == read("expected").split()
+
+
+def image_bytes(name: str, format: str) -> bytes:
+    """The bytes in an image that has no gaps, read without smalpy."""
+    if format in ("hex", "srec"):
+        from bincopy import BinFile
+
+        return bytes(BinFile(name).as_binary())
+    if format == "lc3tools":
+        data, words, at = read(name), [], 7
+        while at < len(data):
+            word, is_origin, length = struct.unpack_from("<HBI", data, at)
+            words += [] if is_origin else [word]
+            at += 7 + length
+        return struct.pack(f">{len(words)}H", *words)
+    cells = re.findall(r"(?m)^(?:(\d+)\*|\w+ : )?([0-9a-fA-F]+)[,;]?$", read(name).decode())
+    radix = 2 if format in ("bits", "memb") else 16
+    return b"".join(bytes([int(digits, radix)]) * int(times or 1) for times, digits in cells)
+
+
+def times_and_bits_agree(listing: str, source: str) -> bool:
+    """Whether each of the 8080's CALLs is listed with its own bits, and with its 17 cycles."""
+    row = r"CD (\w\w) (\w\w) +11001101 ([01]{16}) +17 "
+    calls = re.findall(row, read(listing).decode())
+    is_right = all(int(high + low, 16) == int(bits, 2) for low, high, bits in calls)
+    return is_right and len(calls) == read(source).count(b"\tcall\t")
 
 
 def listing_agrees(listing: str, source: str, object_file: str) -> bool:

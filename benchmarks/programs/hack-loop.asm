@@ -1,0 +1,22 @@
+// 50 times 20,000 rounds, with a load and a store in each. D ends as 1,000,000, cut to 16 bits.
+        @50
+        D=A
+        @outer
+        M=D
+(OUTER)
+        @20000
+        D=A
+(INNER)
+        @total
+        M=M+1
+        @INNER
+        D=D-1;JGT
+        @outer
+        MD=M-1
+        @OUTER
+        D;JGT
+        @total
+        D=M
+(END)
+        @END
+        0;JMP

@@ -14,3 +14,9 @@ def test_a_row_whose_operand_runs_into_a_word(cli, write):
     run = cli("targets", "c.toml")
     assert run.status == 1
     assert "this row can never match" in run.err
+
+
+@pytest.mark.parametrize("target", ["riscv", "mips"])
+@pytest.mark.parametrize("line", ["\x1c", "\u3000", " \u2003 nop"])
+def test_an_operation_that_is_only_an_unusual_space(target, line):
+    assert "error" in messages(f"nop\n{line}\n", target)[0]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from smalpy.source.reading import BLANKS
+
 # Operations that the engine supplies. The blank keeps any program from spelling them.
 END_OF_BLOCK = " end"
 NO_OPERATION = " nothing"
@@ -108,7 +110,7 @@ class Statement:
 
     @property
     def operation_span(self) -> tuple[int, int]:
-        written = self.text[self.operation_column : self.operand_column].rstrip()
+        written = self.text[self.operation_column : self.operand_column].rstrip(BLANKS)
         return self.operation_column, self.operation_column + len(written)
 
     @property

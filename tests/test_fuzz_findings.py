@@ -3,6 +3,8 @@
 import pytest
 from support import messages
 
+import smalpy
+
 
 @pytest.mark.parametrize(("target", "text"), [("8080", "a: =: 1"), ("chip8-chipper", "a =: 1")])
 def test_a_source_gets_an_error(target, text):
@@ -20,3 +22,8 @@ def test_a_row_whose_operand_runs_into_a_word(cli, write):
 @pytest.mark.parametrize("line", ["\x1c", "\u3000", " \u2003 nop"])
 def test_an_operation_that_is_only_an_unusual_space(target, line):
     assert "error" in messages(f"nop\n{line}\n", target)[0]
+
+
+def test_a_full_width_space_is_named():
+    (error,) = smalpy.assemble(text="\u3000li a0, 1", target="riscv").diagnostics
+    assert any("U+3000" in note.text for note in error.notes)

@@ -36,6 +36,8 @@ def character_hints(text: str) -> Iterator[str]:
         yield "this line has curly quotes; retype them as plain ' or \""
     if any(dash in text for dash in _DASHES):
         yield "this line has a typographic dash or minus; retype it as a plain -"
+    if space := re.search("[\u2000-\u200b\u202f\u3000]", text):
+        yield f"this line has an unusual space, U+{ord(space[0]):04X}; retype it as a plain one"
     if "\x1b[" in text:
         yield "this line has a terminal's colour codes; remove them"
     if text.startswith("```"):

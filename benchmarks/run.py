@@ -25,12 +25,13 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("words", nargs="*", metavar="WORD")
-    add("--headline", action="store_true", help="run only the five headline workloads")
+    add("--headline", action="store_true", help="choose the first table of docs/speed.md")
     add("--skip", action="append", default=[], metavar="WORD", help="leave out these workloads")
     add("--real", action="append", default=[], nargs=2, metavar=("TARGET", "FILE"),
         help="time a program of your own too; may repeat")  # fmt: skip
     add("--smalpy", action="append", metavar="PATH", type=os.path.abspath,
         help="the command in another virtual environment to time; may repeat")  # fmt: skip
+    add("--no-library", action="store_true", help="time only the command")
     add("--seed", type=int, default=random.randrange(10**6))
     add("--seconds", type=float, default=1, help="repeat each command for so long (default: 1)")
     return parser.parse_args()
@@ -40,12 +41,12 @@ def chosen_workloads(options: argparse.Namespace) -> list[Workload]:
     def is_chosen(name: str) -> bool:
         if any(word in name for word in options.skip):
             return False
-        if options.headline:
-            return name in HEADLINE
-        return any(word in name for word in options.words or [""])
+        is_named = any(word in name for word in options.words)
+        return is_named or (name in HEADLINE if options.headline else not options.words)
 
     named = [each for each in all_workloads() if each.name == YARDSTICK or is_chosen(each.name)]
-    return [*named, *[real_workload(*each) for each in options.real]]
+    named += [real_workload(*each) for each in options.real]
+    return [each._replace(library="") for each in named] if options.no_library else named
 
 
 def table(timings: dict[str, Timing], build: int, start_ms: float, y: float | None) -> str:

@@ -92,10 +92,10 @@ def assembly_workloads() -> Iterator[Workload]:
         yield Workload(
             f"asm {target} {lines}", prepare, *_assembling(target), "read('ours')", peers
         )
-    for target, cpu in (("riscv", "riscv"), ("venus", "riscv"), ("mips", "mips"), ("spim", "mips")):
+    for target in ("riscv", "venus", "mips", "spim"):
         yield Workload(
             f"asm {target} 10000",
-            partial(_generate, "gen_risc.py", [cpu, 10_000], "x.s"),
+            partial(_generate, "gen_risc.py", [target, 10_000], "x.s"),
             *_assembling(target, "x.s", "elf"),
             f"printed_by('ours', {target!r}) == read('expected')",
             [*assemblers(target, "x.s"), *simulators(target, "x.s", "read('expected')")],
@@ -207,10 +207,10 @@ def running_workloads() -> Iterator[Workload]:
         " and m.write_listing('html')",
         f"read('x.html').count(b'{38 * 65_536:,}') >= 8",  # Eight lines run in every round.
     )
-    # B first changes after one round of the outer loop.
+    # With DE at 12,500, B next changes after so many rounds of eight steps.
     for name, typed, end in (
         ("continue back", "continue\nback\n", (steps - 1, register, value)),
-        ("watch", "step\nwatch B\ncontinue\n", (8 * 65_536 + 3, "B", 37)),
+        ("watch", "step 2\nset DE = 12500\nwatch B\ncontinue\n", (8 * 12_500 + 3, "B", 37)),
     ):
         arguments, check = ["debug", *loop, "--json"], f"ended_with{end}"
         yield Workload(f"debug {name} {end[0]}", programs, arguments, "", check, typed=typed)

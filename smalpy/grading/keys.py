@@ -1,10 +1,11 @@
 """A part of an assignment file, whose faults are reported at the line of their key."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, Self, TypeVar
+
+import tomli
 
 from smalpy.errors import SmalpyError, UsageError
 from smalpy.source.files import Files
@@ -93,7 +94,7 @@ def _line_of(text: str, route: Route) -> int:
         key = re.compile(rf"""(?<![\w-]){re.escape(last)}(?=["']?\s*[=.\]])""")
         tagged = "\n".join(key.sub(rf"\g<0>{_TAG}{number}", line) for number, line in lines)
         with suppress(ValueError, LookupError):
-            table: Any = tomllib.loads(tagged)
+            table: Any = tomli.loads(tagged)
             for step in parents:
                 table = table[step]
             for name, _, number in (each.partition(_TAG) for each in table):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, NoReturn, TypeVar
+
+import tomli
 
 from smalpy.diagnostics.suggest import character_hints, closest, why_not_text
 from smalpy.errors import TableError
@@ -72,7 +73,7 @@ def read_table(path: str, folder: str, files: Files = DISK, within: Sequence[str
 def read_toml(path: str, files: Files = DISK) -> dict[str, Any]:
     text = read_text(path, files).partition("\x1a")[0].replace("\udca0", "\xa0")
     try:
-        return tomllib.loads(with_plain_spaces(text, BLANKS.strip(" \t"), STRING_OR_COMMENT))
+        return tomli.loads(with_plain_spaces(text, BLANKS.strip(" \t"), STRING_OR_COMMENT))
     except (ValueError, RecursionError) as error:
         causes = [why_not_text(text) or str(error), *character_hints(text)]
         raise TableError(f"{path}: {'; '.join(causes)}") from None

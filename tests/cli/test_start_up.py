@@ -15,7 +15,7 @@ from smalpy.tables.tablefile import bundled_names
 from smalpy.targets.loading import bundled_target
 
 NEVER_NEEDED = """
-    inspect dataclasses shutil json difflib textwrap tabulate jinja2 reportlab bincopy tqdm
+    inspect dataclasses tomllib string shutil json difflib textwrap tabulate jinja2 reportlab bincopy tqdm
     smalpy.grading smalpy.workbench smalpy.analysis smalpy.listing.document smalpy.cpu.table.checks
     smalpy.assembler.macros.borrowed smalpy.assembler.macros.repeats smalpy.assembler.foreign
     smalpy.objects.formats.elf_reader smalpy.machine.debugger smalpy.machine.behaviour.regions

@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 ROOT = Path(__file__).resolve().parents[2]
 # The browser prints the HTML listing itself, so the PDF libraries stay out.
-LIBRARIES = ["ply", "webencodings", "tabulate", "bincopy", "Jinja2"]
-# Pyodide cannot load this machine's C extensions, and MarkupSafe works without its own.
+LIBRARIES = ["ply", "webencodings", "tomli<2.4", "tabulate", "bincopy", "Jinja2"]
+# Pyodide cannot load this machine's C extensions, and MarkupSafe and tomli work without theirs.
 NATIVE_SUFFIXES = (".so", ".pyd", ".c")
 
 

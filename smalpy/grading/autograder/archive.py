@@ -6,11 +6,12 @@ import re
 import shlex
 import stat
 import tempfile
-import tomllib
 import zipfile
 from collections.abc import Iterator
 from importlib.metadata import requires
 from pathlib import Path
+
+import tomli
 
 from smalpy.errors import FileError, UsageError
 from smalpy.grading.grader import Grader
@@ -66,7 +67,7 @@ def _without_solution(text: bytes, path: str) -> bytes:
 
 def _keys(text: bytes) -> dict[str, object]:
     try:
-        return tomllib.loads(text.decode("utf-8-sig"))
+        return tomli.loads(text.decode("utf-8-sig"))
     except ValueError:
         return {}
 

@@ -113,7 +113,7 @@ class SourceFile:
 
 
 def table_colours(positions: Positions, first: int, last: int) -> Colours:
-    """The colours of a TOML file. `tomllib` keeps no positions, so it cannot give them."""
+    """The colours of a TOML file. `tomli` keeps no positions, so it cannot give them."""
     colours: Colours = {}
     names = [*_TOML]
     pattern = "|".join(f"({each})" for each in _TOML.values())

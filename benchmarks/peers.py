@@ -27,7 +27,7 @@ CUSTOMASM = _writing("customasm", RULES, "x.custom", "-q", "-f", "binary", "-o",
 def assemblers(target: str, source: str) -> list[Peer]:
     program = ASSEMBLERS.get(target)
     if program == "nasm":
-        return [_writing(program, "-w-all", source, "-o", "nasm.out")]
+        return [_writing(program, "-w-all", f"-I{Path(source).parent}/", source, "-o", "nasm.out")]
     if not program:
         return []
     dump = ("a", "nc", "ae1", "dump", ".text", "Binary", f"{program}.out", source)

@@ -27,3 +27,11 @@ def test_an_operation_that_is_only_an_unusual_space(target, line):
 def test_a_full_width_space_is_named():
     (error,) = smalpy.assemble(text="\u3000li a0, 1", target="riscv").diagnostics
     assert any("U+3000" in note.text for note in error.notes)
+
+
+@pytest.mark.parametrize("medium", ["text", "html"])
+def test_shared_bytes_are_listed_whether_or_not_they_are_used(medium):
+    text = ".extern spare 4\n.extern count 4\nla $a0, count\n"
+    result = smalpy.assemble(text=text, target="mips", listing="full")
+    listing = result.write_listing(medium, tables=True)
+    assert b"common" in listing and b"undefined" not in listing

@@ -18,7 +18,7 @@ from smalpy.objects.module import Common
 from smalpy.source.statement import Span
 from smalpy.syntax.parser import Parser
 from smalpy.syntax.window import span_of
-from smalpy.tables.symbols import Symbol
+from smalpy.tables.symbols import Symbol, SymbolKind
 from smalpy.tables.values import Value
 
 _LARGEST_ALIGNMENT = 8  # Of a common that states none.
@@ -84,9 +84,12 @@ def external(parser: Parser, opcode: Operation) -> Action:
     if name is None or parser.at_end:
         return do_nothing
     size = parser.expression()
+    symbol = parser.symbols.lookup(name.value)
 
     def declare(state: Pass) -> None:
         state.job.require_module()
+        if symbol.kind is SymbolKind.UNDEFINED:
+            symbol.kind = SymbolKind.COMMON
         cells = count_operand(state, size, opcode.name)
         position = len(state.counter.chunks)
         state.module.commons.append(Common(name.value, cells, position, state.stack.place))

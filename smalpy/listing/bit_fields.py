@@ -1,7 +1,7 @@
 """Each instruction in binary, split into the fields of its table row."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from smalpy.assembler.target import Target
 from smalpy.cpu.decoder import Decoded
@@ -79,7 +79,7 @@ def _role(operand: int) -> Role:
     return OPERAND_ROLES[operand % len(OPERAND_ROLES)]
 
 
-def _fields(decoded: Decoded) -> Iterator[BitField]:
+def _fields(decoded: Decoded) -> list[BitField]:
     """The fields in the order that the row writes them, each with its highest bit first."""
     form, row = decoded.form, decoded.form.row
     operands = {
@@ -87,6 +87,7 @@ def _fields(decoded: Decoded) -> Iterator[BitField]:
         for position, pattern in enumerate(split_at_commas(row.operand_pattern))
         for name, _ in PLACEHOLDER.findall(pattern)
     }
+    fields: list[BitField] = []
     for term in (term for item in row.terms for term in item):
         operand = operands.get(term.name.partition(".")[0])
         role: Role = "operation" if operand is None else _role(operand)
@@ -102,7 +103,9 @@ def _fields(decoded: Decoded) -> Iterator[BitField]:
                     name += " of its code"
                 value = decoded.codes[leaf] >> value & (1 << width) - 1
             if width:
-                yield BitField(f"{value:0{width}b}", role, printable(name))
+                before = fields.pop().digits if term.is_joined and fields else ""
+                fields.append(BitField(f"{before}{value:0{width}b}", role, printable(name)))
+    return fields
 
 
 def _as_written(runs: Sequence[Run], step: Step) -> list[Run] | None:

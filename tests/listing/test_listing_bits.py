@@ -29,6 +29,18 @@ def test_html_colours_and_names_a_field_like_its_operand():
     assert re.search(r'class="second"[^>]*>R1<', page)
 
 
+@pytest.mark.parametrize(
+    ("target", "line", "fields"),
+    [
+        ("mips", "ori $t0, $t1, 5", "001101 01001 01000 0000000000000101"),
+        ("mips", "sltu $t0, $t1, $t2", "000000 01001 01010 01000 00000 101011"),
+        ("riscv", "sw t0, 4(sp)", "0000000 00101 00010 010 00100 0100011"),
+    ],
+)
+def test_a_family_of_instructions_has_the_fields_of_the_textbook(target, line, fields):
+    assert fields in listing(f"{line}\n", target).decode()
+
+
 def test_pdf_has_the_bits():
     page = pypdf.PdfReader(io.BytesIO(listing(LC3, "lc3", "pdf"))).pages[0]
     assert "0001 010 001 1 00101" in page.extract_text()

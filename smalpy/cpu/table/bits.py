@@ -29,23 +29,30 @@ class Term(NamedTuple):
     name: str = ""
     high: int | None = None
     low: int = 0
+    is_joined: bool = False  # After a `+`, it is shown as one field with the term before it.
 
 
 def parse_terms(text: str, where: Section) -> list[Term]:
-    terms = []
-    for word in text.split():
-        match = _TERM.fullmatch(word)
-        if match is None:
-            where.fail(f"{word} is not binary, 0x hex, an operand's name or a slice like n[7:4]")
-        hexadecimal, binary, name, high, low = match.groups()
-        if hexadecimal:
-            terms.append(Term(Piece(4 * len(hexadecimal), CONSTANT, int(hexadecimal, 16))))
-        elif binary:
-            digits = binary.replace("_", "")
-            terms.append(Term(Piece(len(digits), CONSTANT, int(digits, 2))))
-        else:
-            terms.append(Term(None, name, int(high) if high else None, int(low or high or 0)))
-    return terms
+    return [
+        _term(word, position > 0, where)
+        for field in text.split()
+        for position, word in enumerate(field.split("+"))
+    ]
+
+
+def _term(word: str, is_joined: bool, where: Section) -> Term:
+    match = _TERM.fullmatch(word)
+    if match is None:
+        where.fail(f"{word or '+'} is not binary, 0x hex, an operand's name or a slice like n[7:4]")
+    hexadecimal, binary, name, high, low = match.groups()
+    if name:
+        return Term(None, name, int(high) if high else None, int(low or high or 0), is_joined)
+    if hexadecimal:
+        width, value = 4 * len(hexadecimal), int(hexadecimal, 16)
+    else:
+        digits = binary.replace("_", "")
+        width, value = len(digits), int(digits, 2)
+    return Term(Piece(width, CONSTANT, value), is_joined=is_joined)
 
 
 def resolve(
@@ -53,7 +60,7 @@ def resolve(
 ) -> list[Piece]:
     """Put the bits of each name in its place."""
     pieces: list[Piece] = []
-    for constant, name, high, low in terms:
+    for constant, name, high, low, _ in terms:
         if constant:
             pieces.append(constant)
         elif name not in named:

@@ -34,7 +34,8 @@ COMMAND = "from smalpy.cli.main import run_as_process; assert run_as_process() =
 def modules_after(code, *arguments):
     """The modules that some code adds to those that Python starts with."""
     program = f"import sys; old = {{*sys.modules}}; {code}; print(*sys.modules.keys() - old)"
-    run = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
+    # With -P the installed package is imported, which may be the compiled one, and not the checkout.
+    run = subprocess.run([sys.executable, "-P", "-c", program, *arguments], capture_output=True)
     assert run.returncode == 0, run.stderr
     return set(run.stdout.decode().split())
 

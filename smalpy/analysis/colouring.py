@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Literal
 
 from smalpy.assembler.assembly import Assembly
@@ -82,8 +81,7 @@ class Colourist:
             yield column, column + len(statement.operands), "string", ""
             return
         self._window.start(statement.operands)
-        lexemes = iter(self._window.next_lexeme, None)
-        for lexeme in takewhile(lambda each: each.type != lexer.END, lexemes):
+        while (lexeme := self._window.next_lexeme()).type != lexer.END:
             start, end = span_of(lexeme)
             if lexeme.value.upper() in self._registers:
                 yield column + start, column + end, "register", lexeme.value

@@ -20,14 +20,15 @@ from smalpy.listing.rails import NO_RAILS, Rails, folded
 def marked_up(runs: Sequence[Run], between: str = "") -> str:
     pieces = []
     for text, role, link in runs:
+        if not (text.isalnum() or text.isspace()):
+            text = escape(text)
         if role == "bar":
-            pieces.append("".join([_stretch(*each) for each in bar_stretches(text)]))
+            text = "".join([_stretch(*each) for each in bar_stretches(text)])
         elif link:
-            pieces.append(f'<a class="{role}" href="#{link}">{escape(text)}</a>')
-        elif role == "plain":
-            pieces.append(text if text.isspace() else escape(text))
-        else:
-            pieces.append(f'<span class="{role}">{escape(text)}</span>')
+            text = f'<a class="{role}" href="#{link}">{text}</a>'
+        elif role != "plain":
+            text = f'<span class="{role}">{text}</span>'
+        pieces.append(text)
     return between.join(pieces)
 
 
@@ -81,7 +82,7 @@ class RowWriter:
     def _cells(self, row: SourceRow, code: str, ways: str) -> str:
         fields = row.bits[0].fields if row.bits else ()
         margin = self._margin(code, fields, row.figures, number_text(row))
-        messages = "".join(map(_message, row.messages))
+        messages = "".join(map(_message, row.messages)) if row.messages else ""
         return f'{margin}{ways}<span class="source">{marked_up(row.runs)}{messages}</span>'
 
     def _under(self, row: SourceRow, steps: Sequence[tuple[str, str]]) -> Iterator[str]:

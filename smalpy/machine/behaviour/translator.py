@@ -79,8 +79,8 @@ class Translator:
             key = frame.keys[name] = frame, name
             self._builder.assign(key, arguments.get(name, 0))
         self._block(routine.body, frame, is_last=True)
-        for each in frame.keys.values():
-            del self._builder.values[each]
+        while frame.keys:  # They refer to the frame, which could not be freed while it held them.
+            del self._builder.values[frame.keys.popitem()[1]]
         return frame.result
 
     def _is_shared(self, name: str) -> bool:

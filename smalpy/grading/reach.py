@@ -5,7 +5,6 @@ it and then reading which of its lines had run.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
 from smalpy.grading.grades import Lines
@@ -22,7 +21,7 @@ class Reach:
     """It goes by lines, since tests that link different files may put a line at other addresses."""
 
     def __init__(self, is_students: Callable[[str], bool]) -> None:
-        self._is_students = cache(is_students)
+        self._is_students = is_students
         self._code: set[_Line] = set()
         self._reached: set[_Line] = set()
 
@@ -33,9 +32,10 @@ class Reach:
 
     def unreached(self) -> list[Lines]:
         """There are none if nothing of the student's ran, as that needs no list."""
-        if not any(self._is_students(path) for path, _ in self._reached):
+        paths = set(filter(self._is_students, {path for path, _ in self._code | self._reached}))
+        if not any(path in paths for path, _ in self._reached):
             return []
-        own = sorted(line for line in self._code if self._is_students(line[0]))
+        own = sorted(line for line in self._code if line[0] in paths)
         found = []
         for (path, is_reached), lines in groupby(
             own, lambda line: (line[0], line in self._reached)

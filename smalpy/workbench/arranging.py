@@ -7,7 +7,8 @@ from smalpy.api import assemble, search_for
 from smalpy.errors import SmalpyError
 from smalpy.machine.program import is_image
 from smalpy.results import Linked
-from smalpy.targets.loading import name_of_target, target_of_image
+from smalpy.tables.tablefile import bundled_names
+from smalpy.targets.loading import bundled_target, name_of_target, target_of_image
 from smalpy.targets.trials import likeliest_target
 from smalpy.workbench.assignments import with_assignment
 from smalpy.workbench.building import build
@@ -41,7 +42,8 @@ def arranged(project: Project) -> Project:
 def _target_of(project: Project, sources: list[str]) -> str:
     texts = project["texts"]
     named = next(filter(None, (name_of_target(path, texts[path]) for path in sources)), None)
-    if named == "smal" or not named:  # The suffix `.a` serves the Hawk too.
+    # A target with no instructions may only be the base of the one that is meant.
+    if not named or (named in bundled_names("cpu") and not bundled_target(named).cpu.rows):
         search_path = search_for((), contents_of(project))
         likeliest = likeliest_target(sources[0], texts[sources[0]], search_path)
         named = likeliest.name if likeliest else named

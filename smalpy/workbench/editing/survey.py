@@ -1,7 +1,5 @@
 """A project that has been built, kept for the editor's questions about it."""
 
-from functools import cache
-
 from smalpy.api import search_for
 from smalpy.errors import FileError
 from smalpy.listing.columns import CodeColumns
@@ -26,17 +24,15 @@ class Survey:
         self.linked = linked
         self.parts = linked.parts()
         self.search_path = search_for((), contents_of(project))
-        self.positions_in = cache(self._positions_in)
-        self.file = cache(self._file)
+        self._positions = {path: Positions(text) for path, text in project["texts"].items()}
 
-    def _positions_in(self, path: str) -> Positions:
-        text = self.project["texts"].get(path)
+    def positions_in(self, path: str) -> Positions:
         try:
-            return Positions(read_text(path, self.search_path.files) if text is None else text)
+            return self._positions.get(path) or Positions(read_text(path, self.search_path.files))
         except FileError:  # Some lines, such as those that a syntax supplies, are in no file.
             return Positions("")
 
-    def _file(self, path: str) -> SourceFile:
+    def file(self, path: str) -> SourceFile:
         assembly = self.part_for(path).assembly
         return SourceFile(path, self.positions_in(path), assembly, self.search_path)
 

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from smalpy.api import assemble, search_for
+from smalpy.api import assemble
 from smalpy.errors import SmalpyError
 from smalpy.machine.program import is_image
 from smalpy.results import Linked
@@ -11,7 +11,7 @@ from smalpy.tables.tablefile import bundled_names
 from smalpy.targets.loading import bundled_target, name_of_target, target_of_image
 from smalpy.targets.trials import likeliest_target
 from smalpy.workbench.assignments import with_assignment
-from smalpy.workbench.building import build
+from smalpy.workbench.building import build, search_path_of
 from smalpy.workbench.project import Project, contents_of
 
 _SOURCE_SUFFIXES = ".a .asm .s .ys .mas .mac .src .nasm .chp".split()
@@ -44,7 +44,7 @@ def _target_of(project: Project, sources: list[str]) -> str:
     named = next(filter(None, (name_of_target(path, texts[path]) for path in sources)), None)
     # A target with no instructions may only be the base of the one that is meant.
     if not named or (named in bundled_names("cpu") and not bundled_target(named).cpu.rows):
-        search_path = search_for((), contents_of(project))
+        search_path = search_path_of(project)
         likeliest = likeliest_target(sources[0], texts[sources[0]], search_path)
         named = likeliest.name if likeliest else named
     return named or ""

@@ -11,6 +11,7 @@ from smalpy.machine.targets import choose_target, load_target
 from smalpy.results import Linked
 from smalpy.source.files import Files, normal_path
 from smalpy.source.reading import read_text
+from smalpy.source.search import SearchPath
 from smalpy.workbench.project import Project, contents_of
 
 if TYPE_CHECKING:
@@ -19,8 +20,12 @@ if TYPE_CHECKING:
     from smalpy.grading.replay import Replay
 
 
+def search_path_of(project: Project) -> SearchPath:
+    return search_for((), contents_of(project))
+
+
 def files_of(project: Project) -> Files:
-    return search_for((), contents_of(project)).files
+    return search_path_of(project).files
 
 
 def sources_of(project: Project) -> list[str]:
@@ -34,14 +39,14 @@ def build(project: Project, detail: Detail = "none") -> Program | Linked:
     if project["assignment"]:
         grader = grader_of(project)
         return grader.build(submission_of(project, grader.assignment), detail)
-    search_path = search_for((), contents_of(project))
+    search_path = search_path_of(project)
     target = project["target"] or None
     return program_or_link(sources_of(project), target, search_path, {}, None, detail=detail)
 
 
 def target_of(project: Project) -> Target:
     """Find the target without building the program."""
-    search_path = search_for((), contents_of(project))
+    search_path = search_path_of(project)
     if project["target"]:
         return load_target(project["target"], search_path.files)
     path = sources_of(project)[0]

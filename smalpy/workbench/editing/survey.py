@@ -1,6 +1,5 @@
 """A project that has been built, kept for the editor's questions about it."""
 
-from smalpy.api import search_for
 from smalpy.errors import FileError
 from smalpy.listing.columns import CodeColumns
 from smalpy.listing.margin_values import MarginValues
@@ -10,9 +9,10 @@ from smalpy.results import Linked
 from smalpy.source.files import normal_path
 from smalpy.source.reading import read_text
 from smalpy.source.stack import Frame
+from smalpy.workbench.building import search_path_of
 from smalpy.workbench.editing.files import SourceFile
 from smalpy.workbench.editing.positions import Positions
-from smalpy.workbench.project import Project, contents_of
+from smalpy.workbench.project import Project
 
 _MOST_ITEMS = 32  # More than any one row of a listing holds.
 _WIDEST_MARGIN = 23
@@ -23,7 +23,7 @@ class Survey:
         self.project = project
         self.linked = linked
         self.parts = linked.parts()
-        self.search_path = search_for((), contents_of(project))
+        self.search_path = search_path_of(project)
         self._positions = {path: Positions(text) for path, text in project["texts"].items()}
 
     def positions_in(self, path: str) -> Positions:

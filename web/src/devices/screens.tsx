@@ -2,10 +2,11 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ScreenPixels, ScreenText } from "../../generated/protocol";
+import { bytesOf } from "../engine/base64";
 import { report } from "../shell/notices";
 
 async function imageOf({ width, height, data }: ScreenPixels, palette: number[]) {
-  const packed = new Blob([Uint8Array.from(atob(data), (character) => character.charCodeAt(0))]);
+  const packed = new Blob([bytesOf(data)]);
   const stream = packed.stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = new DataView(await new Response(stream).arrayBuffer());
   const image = new ImageData(width, height);

@@ -1,5 +1,5 @@
 import type { FileLine } from "../../generated/protocol";
-import { project, reveal, revealed } from "../project/current";
+import { fileName, project, reveal, revealed } from "../project/current";
 import { panel } from "../shell/view";
 
 /** Put the cursor on a line. The CPU table opens in its own panel. */
@@ -12,4 +12,4 @@ export function goTo(place: FileLine): void {
   revealed.value = { ...place, takesFocus: true };
 }
 
-export const nameOf = ({ path, line }: FileLine) => `${path.split("/").at(-1)}:${line}`;
+export const nameOf = ({ path, line }: FileLine) => `${fileName(path)}:${line}`;

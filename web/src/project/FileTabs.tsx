@@ -1,7 +1,7 @@
 import { Icon } from "../shell/Icon";
 import { Tabs } from "../shell/Tabs";
 import { dialog } from "../shell/view";
-import { openPath, project } from "./current";
+import { fileName, openPath, project } from "./current";
 
 export function FileTabs() {
   const { texts, target } = project.value;
@@ -16,7 +16,7 @@ export function FileTabs() {
         names={[...paths, ...visitor]}
         chosen={openPath.value}
         choose={(path) => (openPath.value = path)}
-        titleOf={(path) => (paths.includes(path) ? path : <i>{path.split("/").at(-1)}</i>)}
+        titleOf={(path) => (paths.includes(path) ? path : <i>{fileName(path)}</i>)}
       />
       <button
         type="button"

@@ -44,6 +44,8 @@ export function pathsOf({ texts, binaries }: Project): string[] {
   return Object.keys({ ...texts, ...binaries });
 }
 
+export const fileName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
 /** The file to show when a project is opened. It is empty if no file has text. */
 export function firstPath({ sources, texts }: Project): string {
   return [...sources, ...Object.keys(texts)].find((path) => Object.hasOwn(texts, path)) ?? "";

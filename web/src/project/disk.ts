@@ -1,13 +1,14 @@
 // Files that come from the user's disk, and the project on its way back there.
 
-import { strFromU8, strToU8 } from "fflate";
 import type { Project } from "../../generated/protocol";
+import { bytesOf, inBase64 } from "../engine/base64";
 import { ask, Refusal } from "../engine/client";
 import { download } from "../shell/download";
 import { announce } from "../shell/notices";
 import { panel } from "../shell/view";
 import {
   changeProject,
+  fileName,
   firstPath,
   openPath,
   pathsOf,
@@ -21,15 +22,13 @@ import { openNew } from "./keeping";
 const SETTINGS = "workbench.json"; // In a downloaded zip, this holds all but the files.
 const MOST_MIB = 16;
 
-export const bytesOf = (base64: string) => strToU8(atob(base64), true);
-
 async function unpack(files: File[]): Promise<Project> {
   if (files.reduce((sum, file) => sum + file.size, 0) > MOST_MIB << 20) {
     throw new Refusal(`The workbench opens ${MOST_MIB} MiB of files at most.`);
   }
   const encode = async (file: File) => {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    return [file.name, btoa(strFromU8(bytes, true))];
+    return [file.name, inBase64(bytes)];
   };
   return ask("importing.unpack", Object.fromEntries(await Promise.all(files.map(encode))));
 }
@@ -105,6 +104,5 @@ export async function downloadProject(): Promise<void> {
 }
 
 export async function downloadFile(path: string): Promise<void> {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  download(name, bytesOf(await ask("importing.bytes_of", project.value, path)));
+  download(fileName(path), bytesOf(await ask("importing.bytes_of", project.value, path)));
 }

@@ -1,7 +1,7 @@
 // The examples that a first visit offers. listings/examples.json names them.
 
 import catalog from "../../../listings/examples.json";
-import { EMPTY_PROJECT } from "./current";
+import { EMPTY_PROJECT, fileName } from "./current";
 import type { Work } from "./format";
 
 const FILES = import.meta.glob<string>(["../../../listings/*/**", "!**/*.{l,pdf,pyc}"], {
@@ -25,9 +25,8 @@ export const EXAMPLES: Example[] = catalog;
 
 export function workOf(example: Example): Work {
   const { title, target, files, linked = 1, bitmap = "", assignment = "" } = example;
-  const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
-  const texts = files.map((path) => [nameOf(path), FILES[`../../../listings/${path}`]]);
-  const sources = files.slice(0, linked).map(nameOf);
+  const texts = files.map((path) => [fileName(path), FILES[`../../../listings/${path}`]]);
+  const sources = files.slice(0, linked).map(fileName);
   const settings = { sources, target, bitmap, assignment };
   return {
     name: title,

@@ -1,6 +1,7 @@
 // A whole project in the fragment of a link, which a browser never sends to the host.
 
 import { strFromU8, strToU8, unzlibSync, zlibSync } from "fflate";
+import { bytesOf, inBase64 } from "../engine/base64";
 import { parse, serialize, Unreadable, type Work } from "./format";
 
 const PREFIX = "#project=";
@@ -11,7 +12,7 @@ const LONGEST_FRAGMENT = 30_000;
 
 export function fragmentOf(work: Work): string {
   const packed = zlibSync(strToU8(serialize(work)), { level: 9 });
-  return PREFIX + encodeURIComponent(btoa(strFromU8(packed, true)));
+  return PREFIX + encodeURIComponent(inBase64(packed));
 }
 
 export const fitsInLink = (work: Work) =>
@@ -21,7 +22,7 @@ export function workIn(fragment: string): Work | null {
   if (!fragment.startsWith(PREFIX)) return null;
   let json: string;
   try {
-    const packed = strToU8(atob(decodeURIComponent(fragment.slice(PREFIX.length))), true);
+    const packed = bytesOf(decodeURIComponent(fragment.slice(PREFIX.length)));
     // The buffer's size is the limit, so a short link cannot fill the memory.
     json = strFromU8(unzlibSync(packed, { out: new Uint8Array(MOST_BYTES) }));
   } catch {
